@@ -1,0 +1,3 @@
+find_package(benchmark CONFIG REQUIRED)
+
+rootnet_add_subdirectories()

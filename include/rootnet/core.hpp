@@ -1,0 +1,6 @@
+#pragma once
+
+#include <rootnet/core/parallel.hpp>
+#include <rootnet/core/progress.hpp>
+#include <rootnet/core/random.hpp>
+#include <rootnet/core/status.hpp>

@@ -1,0 +1,5 @@
+#pragma once
+
+// Everything but <rootnet/io.hpp>, which needs nlohmann-json.
+
+#include <rootnet/core.hpp>
