@@ -3,3 +3,5 @@
 // Everything but <rootnet/io.hpp>, which needs nlohmann-json.
 
 #include <rootnet/core.hpp>
+#include <rootnet/network.hpp>
+#include <rootnet/optimize.hpp>

@@ -1,0 +1,8 @@
+#pragma once
+
+#include <rootnet/optimize/adam.hpp>
+#include <rootnet/optimize/bayesian_regularization.hpp>
+#include <rootnet/optimize/bfgs.hpp>
+#include <rootnet/optimize/levenberg_marquardt.hpp>
+#include <rootnet/optimize/objective.hpp>
+#include <rootnet/optimize/optimizer.hpp>

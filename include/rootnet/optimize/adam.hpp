@@ -1,0 +1,128 @@
+#pragma once
+
+#include <rootnet/core/random.hpp>
+#include <rootnet/optimize/objective.hpp>
+#include <rootnet/optimize/optimizer.hpp>
+
+#include <cmath>
+#include <cstdint>
+#include <numbers>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace rootnet {
+namespace detail {
+
+/// Gradients of a cost: over shuffled mini-batches if it has them, else exact.
+template <DifferentiableObjective F>
+class GradientSampler {
+ public:
+  GradientSampler(const F& objective, std::size_t batch_size, std::uint64_t seed)
+      : objective_(objective), batch_size_(batch_size), random_(seed) {
+    if constexpr (MiniBatchObjective<F>) samples_ = all_samples(objective);
+  }
+
+  [[nodiscard]] bool exact() const { return samples_.size() <= batch_size_; }
+
+  double operator()(const Eigen::VectorXd& x, Eigen::VectorXd& gradient) {
+    if constexpr (MiniBatchObjective<F>) {
+      if (!exact()) {
+        const double cost = objective_.batch_gradient(x, next_batch(), gradient);
+        check_extent("entries of the gradient", gradient.size(), x.size());
+        return cost;
+      }
+    }
+    return cost_and_gradient_of(objective_, x, gradient);
+  }
+
+ private:
+  // The next stretch of a Fisher-Yates shuffle, so no sample recurs within an epoch.
+  std::span<const std::size_t> next_batch() {
+    if (used_ + batch_size_ > samples_.size()) used_ = 0;
+    const std::size_t first = used_;
+    for (; used_ < first + batch_size_; ++used_) {
+      std::swap(samples_[used_], samples_[used_ + random_.below(samples_.size() - used_)]);
+    }
+    return std::span(samples_).subspan(first, batch_size_);
+  }
+
+  const F& objective_;
+  std::size_t batch_size_;
+  Random random_;
+  std::vector<std::size_t> samples_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace detail
+
+/// Adam (Kingma and Ba, 2015), with cosine decay of the rate and decoupled weight decay. An iteration
+/// is one mini-batch, and the callback sees that batch's cost.
+struct Adam {
+  std::size_t max_iterations = 10'000;  ///< Also the length of the schedule.
+  double learning_rate = 1e-2;
+  double final_rate_fraction = 0;  ///< The rate decays to this share of itself; 1 keeps it constant.
+  std::size_t batch_size = 128;    ///< For objectives with mini-batches.
+  double weight_decay = 0;         ///< Each step also shrinks x by rate * weight_decay.
+  double beta1 = 0.9;
+  double beta2 = 0.999;
+  double epsilon = 1e-8;
+  double gradient_tolerance = 1e-10;  ///< Converged when max |g| <= this * its first value, for exact g.
+  std::uint64_t seed = 1;
+
+  template <DifferentiableObjective F>
+  Summary minimize(const F& objective, Eigen::VectorXd& x, const ProgressCallback& callback = {}) const {
+    check_options();
+    detail::check_start(x);
+    detail::GradientSampler<F> sample(objective, batch_size, seed);
+    Eigen::VectorXd gradient(x.size());
+    Eigen::VectorXd next(x.size());
+    Eigen::ArrayXd mean = Eigen::ArrayXd::Zero(x.size());
+    Eigen::ArrayXd mean_square = mean;
+    const double first_cost = sample(x, gradient);
+    if (!gradient.allFinite()) return {Stop::not_finite, 0, first_cost};
+    const double small_gradient = gradient_tolerance * gradient.lpNorm<Eigen::Infinity>();
+
+    double steps = 0;
+    Summary summary = detail::iterate_until_stop(
+        first_cost, max_iterations, detail::no_target, callback, [&](double& cost) {
+          const double rate = rate_after(steps++);
+          mean = beta1 * mean + (1 - beta1) * gradient.array();
+          mean_square = beta2 * mean_square + (1 - beta2) * gradient.array().square();
+          // Both averages start at zero, and these factors undo that bias.
+          const double mean_gain = 1 / (1 - std::pow(beta1, steps));
+          const double square_gain = 1 / (1 - std::pow(beta2, steps));
+          next = (1 - rate * weight_decay) * x.array() -
+                 rate * mean_gain * mean / ((square_gain * mean_square).sqrt() + epsilon);
+
+          const double next_cost = sample(next, gradient);
+          if (!std::isfinite(next_cost + gradient.squaredNorm())) return Stop::not_finite;
+          x = next;
+          cost = next_cost;
+          const bool flat = sample.exact() && gradient.lpNorm<Eigen::Infinity>() <= small_gradient;
+          return flat ? Stop::converged : detail::unfinished;
+        });
+    if (!sample.exact()) summary.cost = cost_of(objective, x);
+    if (!std::isfinite(summary.cost)) summary.stop = Stop::not_finite;
+    return summary;
+  }
+
+ private:
+  [[nodiscard]] double rate_after(double steps) const {
+    const double decay = (1 + std::cos(std::numbers::pi * steps / static_cast<double>(max_iterations))) / 2;
+    return learning_rate * std::lerp(final_rate_fraction, 1.0, decay);
+  }
+
+  void check_options() const {
+    detail::check_positive("learning_rate", learning_rate);
+    detail::check_not_negative("final_rate_fraction", final_rate_fraction);
+    detail::check_positive("batch_size", static_cast<double>(batch_size));
+    detail::check_not_negative("weight_decay", weight_decay);
+    detail::check_fraction("beta1", beta1);
+    detail::check_fraction("beta2", beta2);
+    detail::check_positive("epsilon", epsilon);
+    detail::check_not_negative("gradient_tolerance", gradient_tolerance);
+  }
+};
+
+}  // namespace rootnet

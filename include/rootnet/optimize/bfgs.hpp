@@ -1,0 +1,99 @@
+#pragma once
+
+#include <rootnet/optimize/line_search.hpp>
+#include <rootnet/optimize/objective.hpp>
+#include <rootnet/optimize/optimizer.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace rootnet {
+namespace detail {
+
+/// The BFGS estimate H of the inverse Hessian. A template, so that only its users compile it.
+template <class Matrix = Eigen::MatrixXd>
+class InverseHessian {
+  using Vector = Eigen::VectorX<typename Matrix::Scalar>;
+
+ public:
+  [[nodiscard]] bool empty() const { return lower_.size() == 0; }
+  void clear() { lower_.resize(0, 0); }
+
+  /// -H g; with no estimate yet, the unit vector of steepest descent.
+  [[nodiscard]] Vector direction(const Vector& gradient) const {
+    return -(empty() ? Vector(gradient.stableNormalized()) : times(gradient));
+  }
+
+  /// Makes H y = s, for a step s that changed the gradient by y.
+  void update(const Vector& s, const Vector& y) {
+    const double curvature = s.dot(y);
+    if (!(curvature > 0)) return;
+    if (empty()) lower_ = Matrix::Identity(s.size(), s.size()) * (s.squaredNorm() / curvature);
+    const Vector hy = times(y);
+    const Vector u = ((1 + y.dot(hy) / curvature) / 2 * s - hy) / curvature;
+    lower_.template selfadjointView<Eigen::Lower>().rankUpdate(s, u);  // H += s u' + u s'
+  }
+
+ private:
+  [[nodiscard]] Vector times(const Vector& v) const {
+    return lower_.template selfadjointView<Eigen::Lower>() * v;
+  }
+
+  Matrix lower_;
+};
+
+}  // namespace detail
+
+/// The BFGS quasi-Newton method with a strong Wolfe line search. An iteration is one search.
+struct Bfgs {
+  std::size_t max_iterations = 10'000;
+  double step_tolerance = 1e-10;           ///< Converged when each |step_i| <= this * (|x_i| + this).
+  double gradient_tolerance = 0;           ///< Converged when each |gradient_i| <= this.
+  double target_cost = detail::no_target;  ///< Converged when cost <= this.
+
+  template <DifferentiableObjective F>
+  Summary minimize(const F& objective, Eigen::VectorXd& x, const ProgressCallback& callback = {}) const {
+    detail::check_not_negative("step_tolerance", step_tolerance);
+    detail::check_not_negative("gradient_tolerance", gradient_tolerance);
+    detail::check_dense_start(x);
+    const double tolerance = std::max(step_tolerance, std::numeric_limits<double>::epsilon());
+    detail::InverseHessian<> inverse_hessian;
+    Eigen::VectorXd gradient;
+    Eigen::VectorXd direction;
+    Eigen::VectorXd trial;
+    Eigen::VectorXd trial_gradient;
+    const auto evaluate = [&](double step) {
+      trial = x + step * direction;
+      const double cost = cost_and_gradient_of(objective, trial, trial_gradient);
+      return detail::LinePoint{step, cost, trial_gradient.dot(direction)};
+    };
+
+    const double first_cost = cost_and_gradient_of(objective, x, gradient);
+    return detail::iterate_until_stop(first_cost, max_iterations, target_cost, callback, [&](double& cost) {
+      if (!gradient.allFinite()) return Stop::not_finite;
+      if (gradient.lpNorm<Eigen::Infinity>() <= gradient_tolerance) return Stop::converged;
+      const bool steepest = inverse_hessian.empty();
+      direction = inverse_hessian.direction(gradient);
+      const detail::LinePoint start{0, cost, gradient.dot(direction)};
+      if (const auto found = start.slope < 0 ? detail::wolfe_search(start, evaluate) : std::nullopt) {
+        const Eigen::VectorXd step = trial - x;
+        inverse_hessian.update(step, trial_gradient - gradient);
+        x = trial;
+        gradient = trial_gradient;
+        cost = found->cost;
+        if ((step.array().abs() > tolerance * (x.array().abs() + tolerance)).any()) return detail::unfinished;
+      }
+      // A poor estimate of the Hessian also gives small steps, so steepest descent has the last word.
+      inverse_hessian.clear();
+      if (!steepest) return detail::unfinished;
+      direction = inverse_hessian.direction(gradient);
+      const double reach = std::sqrt(tolerance);
+      const detail::LinePoint beyond = evaluate(reach * (x.norm() + reach));
+      if (!beyond.finite()) return Stop::not_finite;
+      return beyond.slope >= 0 ? Stop::converged : Stop::stalled;
+    });
+  }
+};
+
+}  // namespace rootnet

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <rootnet/core/progress.hpp>
+
+#include <Eigen/Core>
+
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <limits>
+#include <ostream>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace rootnet {
+
+/// Why an optimizer stopped.
+enum class Stop {
+  converged,        ///< A tolerance was met, or the cost reached its target.
+  iteration_limit,  ///< This is how Adam's schedule normally ends.
+  stalled,          ///< No step lowers the cost, yet the gradient says that one should: check it.
+  not_finite,       ///< A NaN or an infinity from the objective barred the way.
+  cancelled,        ///< The callback asked to stop.
+};
+
+constexpr std::string_view to_string(Stop stop) {
+  switch (stop) {
+    case Stop::converged:
+      return "converged";
+    case Stop::iteration_limit:
+      return "iteration_limit";
+    case Stop::stalled:
+      return "stalled";
+    case Stop::not_finite:
+      return "not_finite";
+    case Stop::cancelled:
+      return "cancelled";
+  }
+  return "unknown";
+}
+
+inline std::ostream& operator<<(std::ostream& out, Stop stop) { return out << to_string(stop); }
+
+struct Summary {
+  Stop stop = Stop::iteration_limit;
+  std::size_t iterations = 0;
+  double cost = std::numeric_limits<double>::quiet_NaN();  ///< At the x returned.
+
+  [[nodiscard]] bool converged() const { return stop == Stop::converged; }
+};
+
+/// `minimize` takes the start in x and leaves the answer there. It calls the callback after each
+/// iteration, with x holding the answer so far, so a callback that refers to x can watch it.
+template <class O, class F>
+concept OptimizerFor =
+    requires(const O& optimizer, const F& objective, Eigen::VectorXd& x, const ProgressCallback& callback) {
+      { optimizer.minimize(objective, x, callback) } -> std::convertible_to<Summary>;
+    };
+
+/// The most parameters for an optimizer that keeps a square matrix of them, which then takes 800 MB.
+inline constexpr Eigen::Index max_dense_parameters = 10'000;
+
+namespace detail {
+
+inline constexpr double no_target = -std::numeric_limits<double>::infinity();
+
+inline void check_option(bool valid, std::string_view name, double value, std::string_view requirement) {
+  if (valid) return;
+  std::ostringstream message;
+  message << "rootnet: " << name << " is " << value << ", but must be " << requirement;
+  throw std::invalid_argument(message.str());
+}
+
+inline void check_positive(std::string_view name, double value) {
+  check_option(value > 0 && std::isfinite(value), name, value, "positive and finite");
+}
+
+inline void check_not_negative(std::string_view name, double value) {
+  check_option(value >= 0 && std::isfinite(value), name, value, "finite and not negative");
+}
+
+inline void check_fraction(std::string_view name, double value) {
+  check_option(value >= 0 && value < 1, name, value, "at least 0 and below 1");
+}
+
+inline void check_start(const Eigen::VectorXd& x) {
+  check_positive("the size of the start", static_cast<double>(x.size()));
+  for (Eigen::Index i = 0; i < x.size(); ++i) {
+    if (std::isfinite(x[i])) continue;
+    check_option(false, "entry " + std::to_string(i) + " of the start", x[i], "finite");
+  }
+}
+
+inline void check_dense_start(const Eigen::VectorXd& x) {
+  check_start(x);
+  check_option(x.size() <= max_dense_parameters, "the size of the start", static_cast<double>(x.size()),
+               "at most " + std::to_string(max_dense_parameters) + " for this optimizer; Adam has no limit");
+}
+
+/// The loop that every optimizer shares. `iterate(cost)` makes one iteration, updates the cost, and
+/// returns `Stop::iteration_limit` to ask for another.
+template <class Iterate>
+Summary iterate_until_stop(double cost, std::size_t max_iterations, double target_cost,
+                           const ProgressCallback& callback, Iterate&& iterate) {
+  Summary summary{.stop = Stop::iteration_limit, .iterations = 0, .cost = cost};
+  while (summary.stop == Stop::iteration_limit) {
+    if (!std::isfinite(summary.cost)) {
+      summary.stop = Stop::not_finite;
+    } else if (summary.cost <= target_cost) {
+      summary.stop = Stop::converged;
+    } else if (summary.iterations == max_iterations) {
+      break;
+    } else {
+      summary.stop = iterate(summary.cost);
+      const bool go_on = keep_going(callback, {++summary.iterations, max_iterations, summary.cost});
+      if (!go_on && summary.stop == Stop::iteration_limit) summary.stop = Stop::cancelled;
+    }
+  }
+  return summary;
+}
+
+/// What an iteration returns when it has no reason to stop.
+inline constexpr Stop unfinished = Stop::iteration_limit;
+
+}  // namespace detail
+}  // namespace rootnet
