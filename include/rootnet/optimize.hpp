@@ -6,3 +6,4 @@
 #include <rootnet/optimize/levenberg_marquardt.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
+#include <rootnet/optimize/particle_swarm.hpp>

@@ -4,6 +4,7 @@
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
@@ -66,7 +67,7 @@ struct Adam {
   double weight_decay = 0;         ///< Each step also shrinks x by rate * weight_decay.
   double beta1 = 0.9;
   double beta2 = 0.999;
-  double epsilon = 1e-8;
+  double epsilon = 1e-8;              ///< Shrinks with a first gradient below 1, so that tiny costs work too.
   double gradient_tolerance = 1e-10;  ///< Converged when max |g| <= this * its first value, for exact g.
   std::uint64_t seed = 1;
 
@@ -81,7 +82,9 @@ struct Adam {
     Eigen::ArrayXd mean_square = mean;
     const double first_cost = sample(x, gradient);
     if (!gradient.allFinite()) return {Stop::not_finite, 0, first_cost};
-    const double small_gradient = gradient_tolerance * gradient.lpNorm<Eigen::Infinity>();
+    const double first_gradient = gradient.lpNorm<Eigen::Infinity>();
+    const double small_gradient = gradient_tolerance * first_gradient;
+    const double guard = first_gradient > 0 ? epsilon * std::min(1.0, first_gradient) : epsilon;
 
     double steps = 0;
     Summary summary = detail::iterate_until_stop(
@@ -93,7 +96,7 @@ struct Adam {
           const double mean_gain = 1 / (1 - std::pow(beta1, steps));
           const double square_gain = 1 / (1 - std::pow(beta2, steps));
           next = (1 - rate * weight_decay) * x.array() -
-                 rate * mean_gain * mean / ((square_gain * mean_square).sqrt() + epsilon);
+                 rate * mean_gain * mean / ((square_gain * mean_square).sqrt() + guard);
 
           const double next_cost = sample(next, gradient);
           if (!std::isfinite(next_cost + gradient.squaredNorm())) return Stop::not_finite;

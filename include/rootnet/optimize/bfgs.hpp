@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace rootnet {
 namespace detail {
@@ -17,19 +18,23 @@ class InverseHessian {
   using Vector = Eigen::VectorX<typename Matrix::Scalar>;
 
  public:
-  [[nodiscard]] bool empty() const { return lower_.size() == 0; }
-  void clear() { lower_.resize(0, 0); }
+  /// H starts as a multiple of diag(scales)^2, so that a first step moves no x_i by more than scales_i.
+  explicit InverseHessian(Vector scales) : scales_(std::move(scales)) {}
 
-  /// -H g; with no estimate yet, the unit vector of steepest descent.
+  /// -H g
   [[nodiscard]] Vector direction(const Vector& gradient) const {
-    return -(empty() ? Vector(gradient.stableNormalized()) : times(gradient));
+    if (lower_.size() != 0) return -times(gradient);
+    return -scales_.cwiseProduct(Vector(scales_.cwiseProduct(gradient)).stableNormalized());
   }
 
   /// Makes H y = s, for a step s that changed the gradient by y.
   void update(const Vector& s, const Vector& y) {
     const double curvature = s.dot(y);
     if (!(curvature > 0)) return;
-    if (empty()) lower_ = Matrix::Identity(s.size(), s.size()) * (s.squaredNorm() / curvature);
+    if (lower_.size() == 0) {
+      lower_.setZero(s.size(), s.size());
+      lower_.diagonal() = s.cwiseQuotient(scales_).squaredNorm() / curvature * scales_.cwiseAbs2();
+    }
     const Vector hy = times(y);
     const Vector u = ((1 + y.dot(hy) / curvature) / 2 * s - hy) / curvature;
     lower_.template selfadjointView<Eigen::Lower>().rankUpdate(s, u);  // H += s u' + u s'
@@ -40,6 +45,7 @@ class InverseHessian {
     return lower_.template selfadjointView<Eigen::Lower>() * v;
   }
 
+  Vector scales_;
   Matrix lower_;
 };
 
@@ -57,8 +63,12 @@ struct Bfgs {
     detail::check_not_negative("step_tolerance", step_tolerance);
     detail::check_not_negative("gradient_tolerance", gradient_tolerance);
     detail::check_dense_start(x);
-    const double tolerance = std::max(step_tolerance, std::numeric_limits<double>::epsilon());
-    detail::InverseHessian<> inverse_hessian;
+    const double reach = std::sqrt(std::max(step_tolerance, std::numeric_limits<double>::epsilon()));
+    // Steps stay small while H learns of a flat direction, and it learns one direction per step.
+    const Eigen::Index patience = 2 + std::min<Eigen::Index>(x.size(), 20);
+    Eigen::Index small_steps = 0;
+    bool moved = true;  // since the last restart
+    detail::InverseHessian<> inverse_hessian(Eigen::VectorXd::Ones(x.size()));
     Eigen::VectorXd gradient;
     Eigen::VectorXd direction;
     Eigen::VectorXd trial;
@@ -73,7 +83,6 @@ struct Bfgs {
     return detail::iterate_until_stop(first_cost, max_iterations, target_cost, callback, [&](double& cost) {
       if (!gradient.allFinite()) return Stop::not_finite;
       if (gradient.lpNorm<Eigen::Infinity>() <= gradient_tolerance) return Stop::converged;
-      const bool steepest = inverse_hessian.empty();
       direction = inverse_hessian.direction(gradient);
       const detail::LinePoint start{0, cost, gradient.dot(direction)};
       if (const auto found = start.slope < 0 ? detail::wolfe_search(start, evaluate) : std::nullopt) {
@@ -82,14 +91,17 @@ struct Bfgs {
         x = trial;
         gradient = trial_gradient;
         cost = found->cost;
-        if ((step.array().abs() > tolerance * (x.array().abs() + tolerance)).any()) return detail::unfinished;
+        small_steps = detail::is_small_step(step, x, step_tolerance) ? small_steps + 1 : 0;
+        moved = moved || small_steps == 0;
+        if (small_steps < patience) return detail::unfinished;
       }
-      // A poor estimate of the Hessian also gives small steps, so steepest descent has the last word.
-      inverse_hessian.clear();
-      if (!steepest) return detail::unfinished;
+      // A poor H also ends progress, so start afresh, with each parameter measured by its own size.
+      inverse_hessian = detail::InverseHessian<>(x.array().abs() + reach);
+      small_steps = 0;
+      if (std::exchange(moved, false)) return detail::unfinished;
+      // At a minimum, the slope turns upward a short way down the gradient.
       direction = inverse_hessian.direction(gradient);
-      const double reach = std::sqrt(tolerance);
-      const detail::LinePoint beyond = evaluate(reach * (x.norm() + reach));
+      const detail::LinePoint beyond = evaluate(reach);
       if (!beyond.finite()) return Stop::not_finite;
       return beyond.slope >= 0 ? Stop::converged : Stop::stalled;
     });

@@ -12,10 +12,10 @@
 namespace rootnet::detail {
 
 struct DampingOptions {
-  double step_tolerance;
-  double cost_tolerance;
-  double initial_damping;
-  bool diagonal_scaling;
+  double step_tolerance = 0;
+  double cost_tolerance = 0;
+  double initial_damping = 0;
+  bool diagonal_scaling = false;
 };
 
 /// The Levenberg-Marquardt step (J'J + mu D) h = -J'r, with Nielsen's update of mu (Madsen, Nielsen
@@ -36,10 +36,23 @@ class DampedStep {
   template <class CostAt>
   Stop take(const NormalEquations& model, const CostAt& cost_at, Vector& x, double& cost) {
     if (!model.gradient.allFinite() || !model.curvature.diagonal().allFinite()) return Stop::not_finite;
-    if (model.gradient.isZero(0)) return Stop::converged;
-    update_scales(model);
+    if (cost == 0 || model.gradient.isZero(0)) return Stop::converged;
+    if (peak_curvature_.size() == 0) first_cost_ = cost;
+    update_scales(model.curvature.diagonal());
+    const Vector column_norms = model.curvature.diagonal().cwiseSqrt();
+    const double residual_norm = std::sqrt(2 * cost);
+    // How far r moves when one parameter changes by its own size.
+    const double sensitivity = column_norms.cwiseProduct(x).template lpNorm<Eigen::Infinity>();
+    const double cost_noise = rounding * residual_norm * (residual_norm + sensitivity);
+    // Heavy damping makes every step small, so a small step counts only if no parameter, moved alone,
+    // could remove more than a negligible part of r. That part is |J_i'r| / |J_i|.
+    const double negligible = std::sqrt(std::max(resolution, options_.cost_tolerance)) * residual_norm +
+                              std::max(resolution, options_.step_tolerance) * sensitivity;
+    const auto is_stationary = [&](const Vector& norms) {
+      return (model.gradient.array().abs() <= negligible * norms.array()).all();
+    };
+    const bool stationary = is_stationary(column_norms);
 
-    bool blocked = false;
     for (double growth = 2; std::isfinite(damping_); damping_ *= growth, growth *= 2) {
       Matrix damped = model.curvature;
       damped.diagonal() += damping_ * scales_;
@@ -47,60 +60,69 @@ class DampedStep {
       if (cholesky.info() != Eigen::Success) continue;
       const Vector step = -cholesky.solve(model.gradient);
       const Vector trial = x + step;
-      const double trial_cost = trial.allFinite() ? cost_at(trial) : std::numeric_limits<double>::infinity();
-      const bool small = is_small(step, x);
-      blocked = blocked || !std::isfinite(trial_cost);
+      if (!trial.allFinite()) continue;
+      const double trial_cost = cost_at(trial);
+      const double decrease = cost - trial_cost;
+      const double predicted = step.dot(damping_ * scales_.cwiseProduct(step) - model.gradient) / 2;
+      const bool small = is_small_step(step, x, options_.step_tolerance);
+      // Comparing costs settles only half the digits of x. Below their rounding errors, the model is
+      // trusted for as long as its steps keep shrinking.
+      const bool trusted =
+          stationary && predicted < last_predicted_ && std::max(predicted, std::abs(decrease)) <= cost_noise;
 
-      if (std::isfinite(trial_cost) && trial_cost < cost) {
-        const double predicted = step.dot(damping_ * scales_.cwiseProduct(step) - model.gradient) / 2;
-        const double gain = (cost - trial_cost) / predicted;
-        const bool done =
-            (small || cost - trial_cost <= options_.cost_tolerance * cost) && is_stationary(model, x, cost);
+      if (!std::isfinite(trial_cost)) {
+        met_non_finite_ = true;
+      } else if (decrease > 0 || trusted) {
+        const double gain = trusted ? 1 : decrease / predicted;
+        // Toward a singular zero, steps never become small beside x, but r sinks below its first rounding
+        // error.
+        const bool flat = std::max(predicted, decrease) <= options_.cost_tolerance * cost ||
+                          trial_cost <= epsilon * epsilon * first_cost_;
         damping_ = std::max(damping_ * std::max(1.0 / 3, 1 - std::pow(2 * gain - 1, 3)), smallest);
+        last_predicted_ = predicted;
         x = trial;
         cost = trial_cost;
-        return done ? Stop::converged : unfinished;
+        return stationary && (small || flat) ? Stop::converged : unfinished;
       }
       if (small) break;
     }
-    if (is_stationary(model, x, cost)) return Stop::converged;
-    return blocked ? Stop::not_finite : Stop::stalled;
+    if (stationary) return Stop::converged;
+    if (!options_.diagonal_scaling) return retry_with_scaling();
+    if (met_non_finite_) return Stop::not_finite;
+    // A column of J may vanish at a minimum, and is then measured by its earlier size.
+    return is_stationary(peak_curvature_.cwiseSqrt()) ? Stop::converged : Stop::stalled;
   }
 
  private:
   static constexpr double smallest = std::numeric_limits<double>::min();
+  static constexpr double epsilon = std::numeric_limits<double>::epsilon();
+  static constexpr double rounding = 16 * epsilon;  // of a short formula
+  static constexpr double resolution = 1e-10;       // a stricter test could fail on rounding errors alone
 
-  void update_scales(const NormalEquations& model) {
-    const bool first = peak_curvature_.size() == 0;
-    if (first) peak_curvature_.setZero(model.gradient.size());
-    peak_curvature_ = peak_curvature_.cwiseMax(model.curvature.diagonal());
-    if (options_.diagonal_scaling) {
-      scales_ = (peak_curvature_.array() > 0).select(peak_curvature_, 1.0);
-    } else if (first) {
-      scales_.setConstant(peak_curvature_.size(), std::max(peak_curvature_.maxCoeff(), smallest));
+  void update_scales(const Vector& curvature) {
+    peak_curvature_ = peak_curvature_.size() == 0 ? curvature : peak_curvature_.cwiseMax(curvature);
+    if (scales_.size() == 0) {
+      scales_.setConstant(curvature.size(),
+                          options_.diagonal_scaling ? smallest : std::max(smallest, curvature.maxCoeff()));
     }
+    if (options_.diagonal_scaling) scales_ = scales_.cwiseMax(curvature);
   }
 
-  [[nodiscard]] bool is_small(const Vector& step, const Vector& x) const {
-    const double tolerance = std::max(options_.step_tolerance, std::numeric_limits<double>::epsilon());
-    return (step.array().abs() <= tolerance * (x.array().abs() + tolerance)).all();
-  }
-
-  // Heavy damping makes every step small, so a small step counts only if no parameter, moved alone,
-  // promises much: its column of J is nearly orthogonal to r, or its Newton step is negligible.
-  [[nodiscard]] bool is_stationary(const NormalEquations& model, const Vector& x, double cost) const {
-    const double cosine = std::max(1e-5, std::sqrt(options_.cost_tolerance));
-    const double reach = std::max(1e-10, options_.step_tolerance);
-    const auto column_norms = peak_curvature_.array().sqrt();
-    const double negligible =
-        cosine * std::sqrt(2 * cost) + reach * (column_norms * (x.array().abs() + reach)).maxCoeff();
-    return (model.gradient.array().abs() <= negligible * column_norms).all();
+  // One damping for all parameters freezes those of far lower curvature, so each gets its own.
+  Stop retry_with_scaling() {
+    options_.diagonal_scaling = true;
+    damping_ = options_.initial_damping;
+    scales_.resize(0);
+    return unfinished;
   }
 
   DampingOptions options_;
-  double damping_ = options_.initial_damping;
-  Vector peak_curvature_;  // the largest diagonal of J'J so far
-  Vector scales_;          // D
+  double damping_ = options_.initial_damping;  // mu
+  Vector scales_;                              // D
+  Vector peak_curvature_;                      // the largest diagonal of J'J so far
+  double first_cost_ = 0;
+  double last_predicted_ = std::numeric_limits<double>::infinity();
+  bool met_non_finite_ = false;
 };
 
 }  // namespace rootnet::detail

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 
 namespace rootnet::detail {
@@ -17,12 +16,15 @@ struct LinePoint {
 };
 
 /// The minimum of the cubic through two points, kept away from both so that the bracket shrinks.
-inline double interpolate_minimum(const LinePoint& a, const LinePoint& b) {
+/// Costs within `noise` of each other say nothing, which leaves the secant of the slopes.
+inline double interpolate_minimum(const LinePoint& a, const LinePoint& b, double noise) {
   constexpr double margin = 0.1;
   const double width = b.step - a.step;
   const double d1 = a.slope + b.slope - 3 * (b.cost - a.cost) / width;
   const double d2 = std::copysign(std::sqrt(d1 * d1 - a.slope * b.slope), width);
-  const double share = 1 - (b.slope + d2 - d1) / (b.slope - a.slope + 2 * d2);
+  const double share = std::abs(b.cost - a.cost) <= noise
+                           ? a.slope / (a.slope - b.slope)
+                           : 1 - (b.slope + d2 - d1) / (b.slope - a.slope + 2 * d2);
   return a.step + width * (std::isfinite(share) ? std::clamp(share, margin, 1 - margin) : 0.5);
 }
 
@@ -35,8 +37,9 @@ std::optional<LinePoint> wolfe_search(const LinePoint& start, const Evaluate& ev
   constexpr double curvature = 0.9;
   constexpr double expansion = 4;
   constexpr int max_trials = 60;
-  // Near a minimum, costs differ by less than their rounding errors, while slopes still tell.
-  const double noise = 8 * std::numeric_limits<double>::epsilon() * std::abs(start.cost);
+  // Near a minimum, costs differ by less than their rounding errors, while slopes still tell (Hager and
+  // Zhang, 2005). The allowance suits a cost that has lost five digits.
+  const double noise = 1e-11 * std::abs(start.cost);
 
   LinePoint low = start;
   std::optional<LinePoint> high;
@@ -52,7 +55,7 @@ std::optional<LinePoint> wolfe_search(const LinePoint& start, const Evaluate& ev
       if (point.slope * (point.step - low.step) >= 0) high = low;
       low = point;
     }
-    step = high ? interpolate_minimum(low, *high) : expansion * step;
+    step = high ? interpolate_minimum(low, *high, noise) : expansion * step;
   }
   if (low.cost < start.cost - noise) return evaluate(low.step);
   return std::nullopt;

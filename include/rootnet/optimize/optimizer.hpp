@@ -4,6 +4,7 @@
 
 #include <Eigen/Core>
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
@@ -99,13 +100,23 @@ inline void check_dense_start(const Eigen::VectorXd& x) {
                "at most " + std::to_string(max_dense_parameters) + " for this optimizer; Adam has no limit");
 }
 
+/// The meaning of every tolerance on x: each |step_i| <= tolerance * (|x_i| + tolerance).
+template <class Step, class Point>
+bool is_small_step(const Step& step, const Point& x, double tolerance) {
+  tolerance = std::max(tolerance, std::numeric_limits<double>::epsilon());
+  return (step.array().abs() <= tolerance * (x.array().abs() + tolerance)).all();
+}
+
+/// What an iteration returns when it has no reason to stop.
+inline constexpr Stop unfinished = Stop::iteration_limit;
+
 /// The loop that every optimizer shares. `iterate(cost)` makes one iteration, updates the cost, and
-/// returns `Stop::iteration_limit` to ask for another.
+/// returns why to stop, or `unfinished`.
 template <class Iterate>
 Summary iterate_until_stop(double cost, std::size_t max_iterations, double target_cost,
                            const ProgressCallback& callback, Iterate&& iterate) {
   Summary summary{.stop = Stop::iteration_limit, .iterations = 0, .cost = cost};
-  while (summary.stop == Stop::iteration_limit) {
+  while (summary.stop == unfinished) {
     if (!std::isfinite(summary.cost)) {
       summary.stop = Stop::not_finite;
     } else if (summary.cost <= target_cost) {
@@ -115,14 +126,11 @@ Summary iterate_until_stop(double cost, std::size_t max_iterations, double targe
     } else {
       summary.stop = iterate(summary.cost);
       const bool go_on = keep_going(callback, {++summary.iterations, max_iterations, summary.cost});
-      if (!go_on && summary.stop == Stop::iteration_limit) summary.stop = Stop::cancelled;
+      if (!go_on && summary.stop == unfinished) summary.stop = Stop::cancelled;
     }
   }
   return summary;
 }
-
-/// What an iteration returns when it has no reason to stop.
-inline constexpr Stop unfinished = Stop::iteration_limit;
 
 }  // namespace detail
 }  // namespace rootnet

@@ -1,0 +1,207 @@
+#pragma once
+
+#include <rootnet/core/parallel.hpp>
+#include <rootnet/core/random.hpp>
+#include <rootnet/optimize/objective.hpp>
+#include <rootnet/optimize/optimizer.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <string>
+
+namespace rootnet {
+
+/// Whose best position a particle follows, besides its own.
+enum class Topology {
+  global_best,  ///< The best of the swarm.
+  ring,         ///< The best of itself and its two neighbours.
+  star,         ///< That of one focal particle, which alone follows the best of the swarm.
+};
+
+/// The costs of many points, one per column, where that is faster than one call each. They only rank
+/// the points, so they may be computed in lower precision.
+template <class F>
+concept HasValues = requires(const F& f, const Eigen::MatrixXd& points) {
+  { f.values(points) } -> std::convertible_to<Eigen::VectorXd>;
+};
+
+namespace detail {
+
+template <Objective F>
+Eigen::VectorXd costs_of(const F& objective, const Eigen::MatrixXd& points, std::size_t threads) {
+  Eigen::VectorXd costs(points.cols());
+  const Eigen::Index shares = std::min(points.cols(), static_cast<Eigen::Index>(thread_count(threads)));
+  parallel_for(static_cast<std::size_t>(shares), threads, [&](std::size_t share, std::size_t) {
+    const Eigen::Index first = points.cols() * static_cast<Eigen::Index>(share) / shares;
+    const Eigen::Index last = points.cols() * static_cast<Eigen::Index>(share + 1) / shares;
+    if constexpr (HasValues<F>) {
+      const Eigen::VectorXd values = objective.values(points.middleCols(first, last - first));
+      check_extent("values", values.size(), last - first);
+      costs.segment(first, last - first) = values;
+    } else {
+      Eigen::VectorXd point;
+      for (Eigen::Index i = first; i < last; ++i) costs[i] = cost_of(objective, point = points.col(i));
+    }
+  });
+  return costs;
+}
+
+/// Particles, one per column, and the best position that each has seen.
+template <class Matrix = Eigen::MatrixXd>
+struct Swarm {
+  using Vector = Eigen::VectorX<typename Matrix::Scalar>;
+
+  Matrix positions;
+  Matrix velocities;
+  Matrix best_positions = positions;
+  Vector best_costs = Vector::Constant(positions.cols(), std::numeric_limits<double>::infinity());
+  Eigen::Index leader = 0;
+  std::size_t finite_streak = std::numeric_limits<std::size_t>::max() / 2;  // iterations since a NaN
+  bool has_differed = false;  // until then, equal costs mean a plateau and not a minimum
+
+  void record(const Vector& costs) {
+    for (Eigen::Index i = 0; i < costs.size(); ++i) {
+      if (!std::isfinite(costs[i]) || costs[i] >= best_costs[i]) continue;
+      best_costs[i] = costs[i];
+      best_positions.col(i) = positions.col(i);
+      if (costs[i] < best_costs[leader]) leader = i;
+    }
+    // +infinity is the usual way to mark a point as infeasible, and no fault.
+    finite_streak = (costs.array() > -std::numeric_limits<double>::infinity()).all() ? finite_streak + 1 : 0;
+    has_differed = has_differed || best_costs.maxCoeff() > best_costs[leader];
+  }
+
+  [[nodiscard]] Eigen::Index guide(Eigen::Index particle, Topology topology) const {
+    constexpr Eigen::Index focal_point = 0;
+    if (topology == Topology::star && particle != focal_point) return focal_point;
+    if (topology != Topology::ring) return leader;
+    const Eigen::Index count = best_costs.size();
+    return std::min({particle, (particle + 1) % count, (particle + count - 1) % count},
+                    [&](Eigen::Index a, Eigen::Index b) { return best_costs[a] < best_costs[b]; });
+  }
+
+  [[nodiscard]] bool agrees(double position_tolerance, double cost_tolerance) const {
+    const double lowest = best_costs[leader];
+    if (has_differed && best_costs.maxCoeff() - lowest <= cost_tolerance * std::abs(lowest)) return true;
+    const auto best = best_positions.col(leader);
+    for (Eigen::Index i = 0; i < best_positions.cols(); ++i) {
+      if (!is_small_step(best_positions.col(i) - best, best, position_tolerance)) return false;
+    }
+    return true;
+  }
+};
+
+}  // namespace detail
+
+/// Particle swarm optimisation with the constriction factor (Clerc and Kennedy, 2002). All particles
+/// move and are then evaluated together, so the result does not depend on the number of threads.
+struct ParticleSwarm {
+  std::size_t max_iterations = 5000;
+  std::size_t particles = 40;
+  Topology topology = Topology::ring;
+  double cognitive = 2.05;  ///< phi_1, the pull of a particle's own best position.
+  double social = 2.05;     ///< phi_2, the pull of its guide's.
+  /// Bounds: empty, or one per parameter, possibly infinite. Particles start anywhere between finite ones.
+  Eigen::VectorXd lower{};
+  Eigen::VectorXd upper{};
+  double spread = 1;                 ///< Otherwise they start within spread * max(1, |x_i|) of x_i.
+  double position_tolerance = 1e-8;  ///< Converged when all best positions agree to this * (|x_i| + this).
+  double cost_tolerance = 1e-14;     ///< Converged when all best costs agree to this * |cost|.
+  double target_cost = detail::no_target;  ///< Converged when cost <= this.
+  std::uint64_t seed = 1;
+  std::size_t threads = 1;  ///< 0 means one per core. Above 1, the objective is called concurrently.
+
+  template <Objective F>
+  Summary minimize(const F& objective, Eigen::VectorXd& x, const ProgressCallback& callback = {}) const {
+    constexpr std::size_t trusted_streak = 20;  // a swarm pressed against NaNs meets one almost every time
+    detail::check_start(x);
+    check_options(x.size());
+    Random random(seed);
+    detail::Swarm<> swarm = scatter<detail::Swarm<>>(x, random);
+    const auto evaluate = [&] {
+      swarm.record(detail::costs_of(objective, swarm.positions, threads));
+      x = swarm.best_positions.col(swarm.leader);
+      return swarm.best_costs[swarm.leader];
+    };
+    Summary summary =
+        detail::iterate_until_stop(evaluate(), max_iterations, target_cost, callback, [&](double& cost) {
+          move(swarm, random);
+          cost = evaluate();
+          if (!swarm.agrees(position_tolerance, cost_tolerance)) return detail::unfinished;
+          return swarm.finite_streak >= trusted_streak ? Stop::converged : Stop::not_finite;
+        });
+    if constexpr (HasValues<F>) summary.cost = cost_of(objective, x);
+    return summary;
+  }
+
+ private:
+  static constexpr double infinity = std::numeric_limits<double>::infinity();
+
+  [[nodiscard]] double lowest(Eigen::Index i) const { return lower.size() == 0 ? -infinity : lower[i]; }
+  [[nodiscard]] double highest(Eigen::Index i) const { return upper.size() == 0 ? infinity : upper[i]; }
+
+  // The first particle starts at x. Each heads halfway to another random point.
+  template <class Swarm>
+  Swarm scatter(const Eigen::VectorXd& x, Random& random) const {
+    Eigen::MatrixXd positions(x.size(), static_cast<Eigen::Index>(particles));
+    Eigen::MatrixXd velocities(x.size(), positions.cols());
+    for (Eigen::Index i = 0; i < x.size(); ++i) {
+      const double start = std::clamp(x[i], lowest(i), highest(i));
+      const double reach =
+          std::isfinite(highest(i) - lowest(i)) ? infinity : spread * std::max(1.0, std::abs(start));
+      const double from = std::max(lowest(i), start - reach);
+      const double to = std::min(highest(i), start + reach);
+      for (Eigen::Index particle = 0; particle < positions.cols(); ++particle) {
+        positions(i, particle) = particle == 0 ? start : random.uniform(from, to);
+        velocities(i, particle) = (random.uniform(from, to) - positions(i, particle)) / 2;
+      }
+    }
+    return {positions, velocities};
+  }
+
+  template <class Swarm>
+  void move(Swarm& swarm, Random& random) const {
+    constexpr double rebound = -0.5;  // a particle that kept pushing at a bound would stick to it
+    const double phi = cognitive + social;
+    const double constriction = 2 / std::abs(2 - phi - std::sqrt(phi * phi - 4 * phi));
+    for (Eigen::Index particle = 0; particle < swarm.positions.cols(); ++particle) {
+      const Eigen::Index guide = swarm.guide(particle, topology);
+      for (Eigen::Index i = 0; i < swarm.positions.rows(); ++i) {
+        double& position = swarm.positions(i, particle);
+        double& velocity = swarm.velocities(i, particle);
+        const double own_pull = cognitive * random.uniform() * (swarm.best_positions(i, particle) - position);
+        const double guide_pull = social * random.uniform() * (swarm.best_positions(i, guide) - position);
+        velocity = constriction * (velocity + own_pull + guide_pull);
+        const double unbounded = position + velocity;
+        position = std::clamp(unbounded, lowest(i), highest(i));
+        if (position != unbounded) velocity *= rebound;
+      }
+    }
+  }
+
+  void check_options(Eigen::Index size) const {
+    constexpr double max_coordinates = 1e8;  // three matrices of them take 2.4 GB
+    const auto count = static_cast<double>(particles);
+    detail::check_option(particles >= 2, "particles", count, "at least 2");
+    detail::check_option(count * static_cast<double>(size) <= max_coordinates, "particles", count,
+                         "at most 100000000 / the number of parameters");
+    detail::check_not_negative("cognitive", cognitive);
+    detail::check_not_negative("social", social);
+    detail::check_option(cognitive + social > 4, "cognitive + social", cognitive + social, "above 4");
+    detail::check_positive("spread", spread);
+    detail::check_not_negative("position_tolerance", position_tolerance);
+    detail::check_not_negative("cost_tolerance", cost_tolerance);
+    if (lower.size() != 0) detail::check_extent("lower bounds", lower.size(), size);
+    if (upper.size() != 0) detail::check_extent("upper bounds", upper.size(), size);
+    for (Eigen::Index i = 0; i < size; ++i) {
+      if (lowest(i) <= highest(i) && lowest(i) < infinity && highest(i) > -infinity) continue;
+      detail::check_option(false, "upper - lower at index " + std::to_string(i), highest(i) - lowest(i),
+                           "at least 0");
+    }
+  }
+};
+
+}  // namespace rootnet

@@ -1,0 +1,217 @@
+// The optimizers that use derivatives.
+
+#include "problems.hpp"
+
+#include <cmath>
+#include <complex>
+#include <span>
+#include <string>
+#include <vector>
+
+using namespace problems;
+using namespace rootnet;
+
+namespace {
+
+using Complex = std::complex<double>;
+using ComplexResiduals = std::function<Eigen::VectorXcd(const Eigen::VectorXcd&)>;
+
+// The complex-step derivative is exact to rounding.
+Fit differentiate(const ComplexResiduals& residuals) {
+  return {[=](const VectorXd& x) -> VectorXd { return residuals(x).real(); },
+          [=](const VectorXd& x) {
+            constexpr double step = 1e-50;
+            MatrixXd jacobian(residuals(x).size(), x.size());
+            for (Eigen::Index i = 0; i < x.size(); ++i) {
+              Eigen::VectorXcd moved = x;
+              moved[i] += Complex(0, step);
+              jacobian.col(i) = residuals(moved).imag() / step;
+            }
+            return jacobian;
+          }};
+}
+
+struct StandardProblem {
+  const char* name;
+  ComplexResiduals residuals;
+  VectorXd start;
+  VectorXd answer;
+  double tolerance;
+};
+
+// Moré, Garbow and Hillstrom, Testing unconstrained optimization software, 1981.
+std::vector<StandardProblem> standard_problems() {
+  using X = Eigen::VectorXcd;
+  return {
+      {"Beale",
+       [](const X& x) {
+         return X{{1.5 - x[0] * (1. - x[1]), 2.25 - x[0] * (1. - x[1] * x[1]),
+                   2.625 - x[0] * (1. - x[1] * x[1] * x[1])}};
+       },
+       VectorXd{{1, 1}}, VectorXd{{3, 0.5}}, 1e-9},
+      {"Brown, badly scaled", [](const X& x) { return X{{x[0] - 1e6, x[1] - 2e-6, x[0] * x[1] - 2.}}; },
+       VectorXd{{1, 1}}, VectorXd{{1e6, 2e-6}}, 1e-9},
+      {"Powell, badly scaled",
+       [](const X& x) { return X{{1e4 * x[0] * x[1] - 1., exp(-x[0]) + exp(-x[1]) - 1.0001}}; },
+       VectorXd{{0, 1}}, VectorXd{{1.098159e-5, 9.106147}}, 1e-6},
+      {"Powell, singular",
+       [](const X& x) {
+         const Complex a = x[1] - 2. * x[2];
+         const Complex b = x[0] - x[3];
+         return X{{x[0] + 10. * x[1], std::sqrt(5.) * (x[2] - x[3]), a * a, std::sqrt(10.) * b * b}};
+       },
+       VectorXd{{3, -1, 0, 1}}, VectorXd{{0, 0, 0, 0}}, 1e-6},
+      {"Wood",
+       [](const X& x) {
+         return X{{10. * (x[1] - x[0] * x[0]), 1. - x[0], std::sqrt(90.) * (x[3] - x[2] * x[2]), 1. - x[2],
+                   std::sqrt(10.) * (x[1] + x[3] - 2.), (x[1] - x[3]) / std::sqrt(10.)}};
+       },
+       VectorXd{{-3, -1, -3, -1}}, VectorXd{{1, 1, 1, 1}}, 1e-9},
+      {"Jennrich and Sampson",
+       [](const X& x) {
+         X r(10);
+         for (int i = 1; i <= 10; ++i) r[i - 1] = 2. + 2 * i - exp(1. * i * x[0]) - exp(1. * i * x[1]);
+         return r;
+       },
+       VectorXd{{0.3, 0.4}}, VectorXd{{0.2578, 0.2578}}, 2e-4},
+      {"a Jacobian that vanishes at the minimum",
+       [](const X& x) { return X{{(x[0] - 2.) * (x[0] - 2.) + 1.}}; }, VectorXd{{5}}, VectorXd{{2}}, 1e-7},
+      {"parameters 24 orders of magnitude apart",
+       [](const X& x) { return X{{1e12 * x[0] - 1., 1e-12 * x[1] - 1., 1e12 * x[0] - 3.}}; },
+       VectorXd{{1e-12, 3e12}}, VectorXd{{2e-12, 1e12}}, 1e-9},
+      {"a first step that lands on a NaN",
+       [](const X& x) { return X{{x[0].real() > 0 ? log(x[0]) : Complex(not_a_number)}}; }, VectorXd{{50}},
+       VectorXd{{1}}, 1e-9},
+  };
+}
+
+// The mean of (x - i)^2 / 2 over samples i, which counts how often each is used.
+struct MeanOfIndices {
+  mutable std::vector<int> uses = std::vector<int>(1000);
+
+  [[nodiscard]] std::size_t sample_count() const { return uses.size(); }
+  double batch_gradient(const VectorXd& x, std::span<const std::size_t> samples, VectorXd& gradient) const {
+    const auto count = static_cast<double>(samples.size());
+    double cost = gradient[0] = 0;
+    for (const std::size_t sample : samples) {
+      ++uses[sample];
+      const double error = x[0] - static_cast<double>(sample);
+      cost += error * error / 2 / count;
+      gradient[0] += error / count;
+    }
+    return cost;
+  }
+};
+
+}  // namespace
+
+TEST_CASE("LM and BFGS solve the standard problems") {
+  for (const StandardProblem& problem : standard_problems()) {
+    const auto check = [&](const std::string& name, const auto& optimizer) {
+      INFO(name, " on ", std::string(problem.name));
+      VectorXd x = problem.start;
+      CHECK(optimizer.minimize(differentiate(problem.residuals), x).stop == Stop::converged);
+      for (Eigen::Index i = 0; i < x.size(); ++i) {
+        CHECK(std::abs(x[i] - problem.answer[i]) <=
+              problem.tolerance * (problem.answer[i] == 0 ? 1 : problem.answer[i]));
+      }
+    };
+    check("LM", LevenbergMarquardt{});
+    check("scaled LM", LevenbergMarquardt{.diagonal_scaling = true});
+    check("BFGS", Bfgs{});
+  }
+}
+
+TEST_CASE("LM reaches full precision though the residuals stay large") {
+  // The fit of exp(x) to 1 and 9 is their mean. Comparing costs alone would settle 8 digits.
+  const Fit fit = differentiate(
+      [](const Eigen::VectorXcd& x) { return Eigen::VectorXcd{{exp(x[0]) - 1., exp(x[0]) - 9.}}; });
+  VectorXd x{{0.0}};
+  CHECK(LevenbergMarquardt{.step_tolerance = 0}.minimize(fit, x).converged());
+  CHECK(std::abs(x[0] - std::log(5)) < 1e-15);
+}
+
+TEST_CASE("LM and BFGS leave alone a parameter that has no effect") {
+  const auto check = [](const auto& optimizer) {
+    VectorXd x{{0, 7}};
+    CHECK(optimizer.minimize(linear(MatrixXd{{2, 0}}, VectorXd{{6}}), x).converged());
+    CHECK(distance(x, VectorXd{{3, 7}}) < 1e-9);
+  };
+  check(LevenbergMarquardt{});
+  check(LevenbergMarquardt{.diagonal_scaling = true});
+  check(Bfgs{});
+}
+
+TEST_CASE("a target cost ends the run early") {
+  VectorXd x{{-1.2, 1}};
+  const Summary summary = LevenbergMarquardt{.target_cost = 0.5}.minimize(rosenbrock(), x);
+  CHECK(summary.converged());
+  CHECK(summary.cost <= 0.5);
+  CHECK(summary.cost > 0.01);
+}
+
+TEST_CASE("the line search meets the strong Wolfe conditions from any scale") {
+  for (const double scale : {1e-9, 1e-3, 1.0, 1e3, 1e9}) {
+    const auto line = [&](double step) {
+      const double t = scale * step - 1;
+      return detail::LinePoint{step, t * t * t * t + t * t, scale * (4 * t * t * t + 2 * t)};
+    };
+    const detail::LinePoint start = line(0);
+    const detail::LinePoint found = detail::wolfe_search(start, line).value_or(start);
+    CHECK(found.cost <= start.cost + 1e-4 * found.step * start.slope);
+    CHECK(std::abs(found.slope) <= 0.9 * std::abs(start.slope));
+  }
+}
+
+TEST_CASE("BFGS takes value and gradient, and claims no minimum of a cost that has none") {
+  struct Slope {
+    [[nodiscard]] double value(const VectorXd& x) const { return x[0]; }
+    [[nodiscard]] VectorXd gradient(const VectorXd&) const { return VectorXd{{1.0}}; }
+  };
+  VectorXd x{{0.0}};
+  const Summary summary = Bfgs{}.minimize(Slope{}, x);
+  CHECK(!summary.converged());
+  CHECK(summary.cost < -1e30);
+}
+
+TEST_CASE("Bayesian regularisation finds the evidence's maximum for a mean") {
+  // For N samples of mean m and unbiased variance v, it lies at x = m - v / (N m), with gamma = x / m.
+  const Fit fit = linear(MatrixXd::Ones(4, 1), VectorXd{{0, 1, 3, 4}});
+  VectorXd x{{1.0}};
+  const BayesianSummary summary = BayesianRegularization{}.minimize(fit, x);
+  const double expected = 2 - (10.0 / 3) / 8;
+  CHECK(summary.converged());
+  CHECK(x[0] == doctest::Approx(expected).epsilon(1e-5));
+  CHECK(summary.effective_parameters == doctest::Approx(expected / 2).epsilon(1e-5));
+}
+
+TEST_CASE("Bayesian regularisation does not shrink unpenalized parameters") {
+  const Fit fit = linear(MatrixXd{{1, 0}, {1, 0}, {0, 1}, {0, 1}}, VectorXd{{2, 4, 2, 4}});
+  VectorXd x{{1, 1}};
+  CHECK(BayesianRegularization{.unpenalized = 1}.minimize(fit, x).converged());
+  CHECK(x[0] < 2.9);
+  CHECK(x[1] == doctest::Approx(3).epsilon(1e-7));
+}
+
+TEST_CASE("Adam's first step is the learning rate") {
+  VectorXd x{{0, 0}};
+  Adam{.max_iterations = 1, .learning_rate = 0.25}.minimize(
+      linear(MatrixXd{{1, 0}, {0, 30}}, VectorXd{{1, -1}}), x);
+  CHECK(distance(x, VectorXd{{0.25, -0.25}}) < 1e-6);
+}
+
+TEST_CASE("Adam draws each sample once an epoch, and reports the cost over all") {
+  const MeanOfIndices objective;
+  VectorXd x{{0.0}};
+  const Summary summary =
+      Adam{.max_iterations = 1999, .learning_rate = 2, .batch_size = 100}.minimize(objective, x);
+  CHECK(objective.uses == std::vector<int>(1000, 201));
+  CHECK(std::abs(x[0] - 499.5) < 0.5);
+  CHECK(summary.cost == doctest::Approx((1e6 - 1) / 24));
+}
+
+TEST_CASE("mini-batches serve BFGS too") {
+  VectorXd x{{0.0}};
+  CHECK(Bfgs{}.minimize(MeanOfIndices{}, x).converged());
+  CHECK(std::abs(x[0] - 499.5) < 1e-9);
+}
