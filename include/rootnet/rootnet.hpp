@@ -3,5 +3,6 @@
 // Everything but <rootnet/io.hpp>, which needs nlohmann-json.
 
 #include <rootnet/core.hpp>
+#include <rootnet/eigenproblem.hpp>
 #include <rootnet/network.hpp>
 #include <rootnet/optimize.hpp>

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <rootnet/eigenproblem/mesh.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <vector>
+
+namespace rootnet::detail {
+
+/// Integrals of one computed mode over the whole interval.
+template <class T>
+struct ModeIntegrals {
+  T norm = 0;         ///< Of w y^2.
+  T kinetic = 0;      ///< Of p y'^2.
+  T detuning = 0;     ///< Of (q - lambda w) y^2, with the ends' terms. It cancels `kinetic` at an eigenvalue.
+  T magnitude = 0;    ///< Of the absolute values of all terms, which sets the rounding error.
+  T blur = 0;         ///< The effect of knowing the jumps' places to one floating-point number only.
+  T shape_error = 0;  ///< The squared L2 error that the residual implies.
+  T sign = 0;         ///< Of y where it first rises from the left end.
+};
+
+/// Measures computed modes against the differential equation, independently of how they were found.
+///
+/// The residual of a mode is rho = p y' - integral of (q - lambda w) y, less a constant on each piece. It
+/// approximates p times the error of y', so the eigenvalue's error is about the integral of rho^2 / p.
+/// That is blind to what the Gauss points miss of the coefficients, so their misfit is charged as well.
+template <class T>
+struct ErrorEstimate {
+  std::vector<ModeIntegrals<T>> modes;
+  DenseOf<T> residual_errors, misfit_errors;  ///< Pieces by modes.
+  DenseOf<T> end_errors;                      ///< Ends by modes.
+
+  /// Also turns `vectors` from the elements' interior modes into weights of the units.
+  ErrorEstimate(const Mesh<T>& mesh, const std::vector<T>& lambdas, std::vector<T>& vectors,
+                const std::function<void()>& checkpoint)
+      : modes(lambdas.size()),
+        residual_errors(std::ssize(mesh.pieces()), std::ssize(lambdas)),
+        misfit_errors(residual_errors.rows(), residual_errors.cols()),
+        end_errors(2, residual_errors.cols()) {
+    const PieceBasis<T>& basis = PieceBasis<T>::get();
+    const Eigen::Index count = std::ssize(lambdas);
+    Eigen::Map<DenseOf<T>> all(vectors.data(), residual_errors.rows() * piece_weights, count);
+    DenseOf<T> weights, values, slopes, forces(piece_nodes, count), impulses;
+    for (std::size_t e = 0; e < mesh.pieces().size(); ++e) {
+      checkpoint();
+      const Piece<T>& piece = mesh.pieces()[e];
+      const auto row = static_cast<Eigen::Index>(e);
+      auto stored = all.middleRows(row * piece_weights, piece_weights);
+      weights = stored;
+      weights.bottomRows(piece_units).noalias() = mesh.element(e).modes * stored.bottomRows(piece_units);
+      stored = weights;
+      values.noalias() = basis.values * weights;
+      slopes.noalias() = basis.slopes * weights;
+      for (Eigen::Index k = 0; k < count; ++k) {
+        column(forces, k) = piece.half() * (piece.q() - lambdas.begin()[k] * piece.w()) * column(values, k);
+      }
+      impulses.noalias() = basis.integrate * forces;
+      const PieceRule rule(piece);
+      for (Eigen::Index k = 0; k < count; ++k) {
+        const NodeValues<T> slope = column(slopes, k) / piece.half();
+        add_piece(rule, row, k, lambdas.begin()[k], column(values, k), slope, column(impulses, k));
+        if (!piece.starts_at_found_break) continue;
+        add_break(mesh.pieces()[e - 1], piece, modes.begin()[k], lambdas.begin()[k], values(0, k), slope[0]);
+      }
+    }
+    for (Eigen::Index k = 0; k < count; ++k) {
+      const std::array<T, 2> y{all(0, k) + all(1, k), all(all.rows() - piece_weights, k)};
+      for (const std::size_t side : {0U, 1U}) {
+        end_errors(static_cast<Eigen::Index>(side), k) =
+            add_end(mesh.ends()[side], modes.begin()[k], lambdas.begin()[k], y[side]);
+      }
+    }
+  }
+
+ private:
+  /// The residual alone tends to the true error from below.
+  static constexpr T safety = 10;
+
+  static auto column(DenseOf<T>& matrix, Eigen::Index k) { return Eigen::Map<NodeValues<T>>(&matrix(0, k)); }
+
+  /// Quadrature weights times each coefficient.
+  struct PieceRule {
+    const Piece<T>& piece;
+    NodeValues<T> p, q, w, over_p;
+    T shape_factor;
+
+    explicit PieceRule(const Piece<T>& of) : piece(of) {
+      const NodeValues<T> dx = piece.half() * PieceBasis<T>::get().weights;
+      p = dx * piece.p();
+      q = dx * piece.q();
+      w = dx * piece.w();
+      over_p = dx / piece.p();
+      // The error oscillates faster than any unit, which makes it this much smaller than its slope.
+      shape_factor = w.sum() / p.sum() * std::pow(piece.half() / piece_units, T{2});
+    }
+  };
+
+  void add_piece(const PieceRule& rule, Eigen::Index e, Eigen::Index k, T lambda, const NodeValues<T>& y,
+                 const NodeValues<T>& slope, const NodeValues<T>& impulse) {
+    ModeIntegrals<T>& mode = modes.begin()[k];
+    const Piece<T>& piece = rule.piece;
+    const NodeValues<T> y2 = y.square();
+    const NodeValues<T> slope2 = slope.square();
+    const T norm = (rule.w * y2).sum();
+    const T kinetic = (rule.p * slope2).sum();
+    mode.norm += norm;
+    mode.kinetic += kinetic;
+    mode.detuning += ((rule.q - lambda * rule.w) * y2).sum();
+    mode.magnitude += kinetic + (rule.q.abs() * y2).sum() + std::abs(lambda) * norm;
+
+    const NodeValues<T> rho = piece.p() * slope - impulse;
+    const T constant = (rule.over_p * rho).sum() / rule.over_p.sum();
+    residual_errors(e, k) = safety * (rule.over_p * (rho - constant).square()).sum();
+    mode.shape_error += rule.shape_factor * residual_errors(e, k);
+    const auto [p_misfit, q_misfit, w_misfit] = piece.mean_misfit;
+    misfit_errors(e, k) =
+        2 * piece.half() *
+        (p_misfit * slope2.maxCoeff() + (q_misfit + std::abs(lambda) * w_misfit) * y2.maxCoeff());
+
+    constexpr T visible = T(1e-14);  // a share of the norm at which the sign of y is beyond doubt
+    for (int i = 0; mode.sign == 0 && i < piece_nodes; ++i) {
+      if (rule.w[i] * y2[i] > visible) mode.sign = std::copysign(T{1}, y[i]);
+    }
+  }
+
+  /// Moving a jump changes lambda by the jump in (p y')^2 / p - (q - lambda w) y^2 per unit length.
+  static void add_break(const Piece<T>& before, const Piece<T>& after, ModeIntegrals<T>& mode, T lambda, T y,
+                        T slope) {
+    const T flux = after.p()[0] * slope;
+    const auto density = [&](const Piece<T>& piece, int i) {
+      return flux * flux / piece.p()[i] - (piece.q()[i] - lambda * piece.w()[i]) * y * y;
+    };
+    const T step = after.low - std::nextafter(after.low, before.low);
+    mode.blur += step * std::abs(density(after, 0) - density(before, piece_nodes - 1));
+  }
+
+  static T add_end(const EndTerms<T>& end, ModeIntegrals<T>& mode, T lambda, T y) {
+    mode.norm += end.mass * y * y;
+    mode.detuning += (end.stiffness - lambda * end.mass) * y * y;
+    mode.magnitude += (std::abs(end.stiffness) + std::abs(lambda) * end.mass) * y * y;
+    return end.error(lambda) * y * y;
+  }
+};
+
+}  // namespace rootnet::detail

@@ -1,0 +1,172 @@
+#pragma once
+
+#include <rootnet/eigenproblem/sturm_liouville.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace rootnet::detail {
+
+/// What an end adds to the weak form, per y^2 at the mesh's outermost point. At a singular end the
+/// mesh stops short, and the gap is a cap on which y is a power of the distance d from the end.
+template <class T>
+struct EndTerms {
+  T point = 0;         ///< Where the mesh stops.
+  bool fixed = false;  ///< y = 0 there.
+  T stiffness = 0;
+  T mass = 0;
+  T power = 0;  ///< y is proportional to d^power on the cap.
+
+  T stiffness_error = 0;
+  T mass_error = 0;
+  T potential = 0;   ///< The part of the stiffness that bends y away from the pure power,
+  T compliance = 0;  ///< and how far a unit force bends it.
+
+  [[nodiscard]] T error(T lambda) const {
+    const T force = std::abs(potential) + std::abs(lambda) * mass;
+    return stiffness_error + std::abs(lambda) * mass_error + force * force * compliance;
+  }
+};
+
+/// One end of the interval: decides whether it is singular, and models it.
+template <class T>
+class IntervalEnd {
+ public:
+  /// `reach` is the signed distance from this end to the nearest breakpoint or the other end.
+  IntervalEnd(const SturmLiouville<T>& problem, const BoundaryCondition<T>& condition, T end, T reach)
+      : problem_(problem), end_(end), reach_(reach) {
+    const T p = limiting_exponent(coefficient_p);
+    // Where 1 / p is not integrable, no value can be imposed: only the bounded solution has finite energy.
+    const bool free = p > 1 - exact;
+    fixed_ = !free && (condition.beta == 0 || (p < -exact && condition.alpha != 0));
+    if (std::abs(p) <= exact && !fixed_) {
+      const T at_end = problem.p(end);
+      const T limit = std::isfinite(at_end) && at_end > 0 ? at_end : problem.p(at(probe_distance()));
+      robin_ = -std::copysign(limit, reach) * condition.alpha / condition.beta;
+    }
+    // Series solutions in whole powers, as at the ends of Legendre's equation, need no cap.
+    const T order = std::round(p);
+    singular_ = std::abs(p - order) > exact || order < 0 || order > 2;
+    for (const Coefficient which : {coefficient_q, coefficient_w}) {
+      const T exponent = limiting_exponent(which);
+      const T whole = std::round(exponent);
+      singular_ = singular_ || std::abs(exponent - whole) > T(1e-3) || whole < std::max(order - 1, T{0});
+    }
+  }
+
+  [[nodiscard]] bool singular() const { return singular_; }
+
+  /// The point at distance d from the end.
+  [[nodiscard]] T at(T d) const { return end_ + std::copysign(d, reach_); }
+
+  [[nodiscard]] T shortest_cap() const {
+    return std::max(4096 * spacing_at(end_), T(1e-40) * std::abs(reach_));
+  }
+
+  [[nodiscard]] EndTerms<T> regular_terms() const {
+    return {.point = end_, .fixed = fixed_, .stiffness = robin_};
+  }
+
+  /// The error is judged by how much the power laws drift towards the end.
+  [[nodiscard]] EndTerms<T> cap_terms(T length) const {
+    constexpr T safety = 4;
+    const Laws outer = laws_at(length);
+    const Laws inner = laws_at(length / 4);
+    const auto [p, q, w] = outer.values;
+    const T d = outer.distance;
+    const Shape shape = shape_of(outer);
+    const Shape check = shape_of(inner);
+    EndTerms<T> terms{.point = at(length), .mass = w * d * shape.w_share, .power = shape.power};
+    terms.potential = robin_ + q * d * shape.q_share;
+    terms.stiffness = p / d * shape.power + terms.potential;
+    terms.stiffness_error = safety * (p / d * (std::abs(shape.power - check.power) + shape.defect) +
+                                      std::abs(q * d * (shape.q_share - check.q_share)));
+    terms.mass_error = safety * w * d * std::abs(shape.w_share - check.w_share);
+    terms.compliance = safety * safety * d / p;
+    return terms;
+  }
+
+ private:
+  static constexpr T exact = T(1e-6);  // exponents are measured to about 1e-7
+  static constexpr T vanishing = 100;  // the exponent of a coefficient that is zero
+
+  /// p, q and w as value * (d / distance)^exponent.
+  struct Laws {
+    T distance;
+    std::array<T, 3> values, exponents;
+  };
+
+  struct Shape {
+    T power = 0;
+    T q_share = 0, w_share = 0;  ///< The mean of q y^2 and w y^2 on the cap, over their outer values.
+    T defect = 0;                ///< Not zero if the equation has no such solution.
+  };
+
+  [[nodiscard]] T probe_distance() const {
+    const T length = std::abs(reach_);
+    return std::min(length / 4, std::max(T(0x1p-30) * length, 4096 * spacing_at(end_)));
+  }
+
+  [[nodiscard]] T exponent_at(Coefficient which, T d) const {
+    const T outer = coefficient(problem_, which)(at(d));
+    const T inner = coefficient(problem_, which)(at(d / 2));
+    if (outer == 0 || inner == 0) return vanishing;
+    const T exponent = std::log(outer / inner) / std::log((at(d) - end_) / (at(d / 2) - end_));
+    return std::isfinite(exponent) ? exponent : 0;
+  }
+
+  /// A coefficient such as x + 1e-12 looks like a power from afar, but levels off closer in.
+  [[nodiscard]] T limiting_exponent(Coefficient which) const {
+    const T exponent = exponent_at(which, probe_distance());
+    const T closest = std::max(16 * spacing_at(end_), T(1e-40) * std::abs(reach_));
+    const bool levels_off = std::isfinite(coefficient(problem_, which)(at(closest))) &&
+                            std::abs(exponent_at(which, closest)) < std::abs(exponent) / 8;
+    return levels_off ? 0 : exponent;
+  }
+
+  [[nodiscard]] Laws laws_at(T d) const {
+    Laws laws{std::abs(at(d) - end_), {}, {}};
+    for (const Coefficient which : all_coefficients) {
+      laws.values[which] = checked_value(problem_, which, at(d));
+      laws.exponents[which] = exponent_at(which, d);
+    }
+    return laws;
+  }
+
+  /// With p ~ d^a, a q as strong as p / d^2 sets the power s by Frobenius' indicial equation
+  /// s (s + a - 1) = q d^2 / p, of which the larger root has finite energy. A weaker q is a perturbation.
+  [[nodiscard]] Shape shape_of(const Laws& laws) const {
+    constexpr T least_exponent = T(0.01);  // of an integral that is taken to converge at the end
+    const auto [a, q_exponent, w_exponent] = laws.exponents;
+    Shape shape;
+    const auto share = [&](T exponent) {
+      const T of_integral = exponent + 2 * shape.power + 1;
+      if (of_integral < least_exponent) shape.defect += 1;
+      return 1 / std::max(of_integral, least_exponent);
+    };
+    if (q_exponent < a - 2 + least_exponent) {
+      const T strength =
+          laws.values[coefficient_q] * laws.distance * laws.distance / laws.values[coefficient_p];
+      T discriminant = (a - 1) * (a - 1) / 4 + strength;
+      if (std::abs(discriminant) < 4 * spacing_at(strength)) discriminant = 0;
+      shape.power = (1 - a) / 2 + std::sqrt(std::max(discriminant, T{0}));
+      shape.defect = std::sqrt(std::max(-discriminant, T{0}));
+    } else {
+      shape.power = fixed_ ? 1 - a : 0;
+      shape.q_share = share(q_exponent);
+    }
+    shape.w_share = share(w_exponent);
+    return shape;
+  }
+
+  const SturmLiouville<T>& problem_;
+  T end_;
+  T reach_;
+  T robin_ = 0;
+  bool fixed_ = false;
+  bool singular_ = false;
+};
+
+}  // namespace rootnet::detail

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <rootnet/core/random.hpp>
+#include <rootnet/eigenproblem/chain.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <utility>
+#include <vector>
+
+namespace rootnet::detail {
+
+/// Finds eigenpairs of a chain by index. Counting pivots isolates each one, so none is skipped however
+/// close they lie, and Rayleigh quotient iteration inside that bracket finishes it.
+template <class T>
+class ModeFinder {
+ public:
+  using Vector = typename Chain<T>::Vector;
+
+  /// `unit` is the size of a small gap between eigenvalues.
+  ModeFinder(Chain<T> chain, T unit)
+      : chain_(std::move(chain)), unit_(unit), x_(chain_.size()), load_(x_), next_load_(x_) {}
+
+  /// The number of eigenvalues below lambda. The answer is kept, to narrow later searches.
+  std::size_t count_below(T lambda) {
+    const auto next = std::ranges::upper_bound(probes_, lambda, {}, &Probe::lambda);
+    std::size_t count = chain_.factor(lambda);
+    // Within rounding of an eigenvalue, counts need not be monotonic.
+    if (next != probes_.end()) count = std::min(count, next->count);
+    if (next != probes_.begin()) count = std::max(count, next[-1].count);
+    probes_.insert(next, {lambda, count});
+    return count;
+  }
+
+  /// Probes outwards from `guess` until the modes first to last are enclosed. False if they cannot be.
+  bool enclose(std::size_t first, std::size_t last, T guess) {
+    if (probes_.empty()) count_below(guess);
+    // Growing by an odd factor keeps the probes off the round eigenvalues of textbook problems.
+    constexpr T growth = T(3.7);
+    for (T step = growth * unit_; probes_.front().count > first; step *= growth) {
+      if (!std::isfinite(step * step)) return false;
+      count_below(guess - step);
+    }
+    for (T step = growth * unit_; probes_.back().count <= last; step *= growth) {
+      if (!std::isfinite(step * step)) return false;
+      count_below(guess + step);
+    }
+    return true;
+  }
+
+  /// Appends the eigenvalue of this index to `values` and its vector to `vectors`. Indices must ascend.
+  /// The search starts from `hint` if that is in the bracket.
+  void find(std::size_t index, T hint, std::vector<T>& values, std::vector<T>& vectors) {
+    Bracket isolated = bracket(index);
+    while (isolated.modes > 1 && !isolated.collapsed) {
+      count_below(isolated.middle());
+      isolated = bracket(index);
+    }
+    chain_.random_load(random_, load_);
+    T shift = isolated.holds(hint) ? hint : isolated.middle();
+    T value = shift;
+    for (int step = 0, settled = 0; step < most_steps && settled < settling_steps; ++step) {
+      count_below(shift);
+      const auto [correction, residual] = inverse_iteration(shift, values, vectors);
+      value = shift + correction;
+      // The sine of the angle to the eigenvector is at most residual / gap.
+      const T gap = std::min(value - isolated.low, isolated.high - value);
+      const T floor = resolution(value);
+      if (step > 0 && gap > 4 * floor && residual <= std::max(vector_tolerance * gap, floor)) break;
+      const Bracket now = bracket(index);
+      if (now.collapsed) ++settled;
+      shift = now.holds(value) ? value : now.middle();
+    }
+    const Bracket last = bracket(index);
+    values.push_back(std::clamp(value, last.low, last.high));
+    vectors.insert(vectors.end(), x_.data(), x_.data() + x_.size());
+  }
+
+ private:
+  static constexpr int most_steps = 200;
+  static constexpr int settling_steps = 3;  // at a shift that is an eigenvalue to working precision
+  static constexpr T vector_tolerance = T(1e-10);
+  /// Vectors of eigenvalues that are relatively closer than this are not orthogonal by themselves.
+  static constexpr T cluster_width = T(1e-5);
+
+  struct Probe {
+    T lambda;
+    std::size_t count;
+  };
+
+  struct Bracket {
+    T low, high;
+    std::size_t modes;
+    bool collapsed;
+
+    [[nodiscard]] T middle() const { return low + (high - low) / 2; }
+    [[nodiscard]] bool holds(T lambda) const { return low < lambda && lambda < high; }
+  };
+
+  [[nodiscard]] T resolution(T lambda) const { return 4 * spacing_at(std::abs(lambda) + unit_); }
+
+  [[nodiscard]] Bracket bracket(std::size_t index) const {
+    const auto above = std::ranges::upper_bound(probes_, index, {}, &Probe::count);
+    const Probe& below = above[-1];
+    return {below.lambda, above->lambda, above->count - below.count,
+            above->lambda - below.lambda <= resolution(below.lambda)};
+  }
+
+  /// One step from the unit vector whose load is `load_`. Returns the new vector's Rayleigh quotient
+  /// less the shift, and a bound on its residual.
+  std::pair<T, T> inverse_iteration(T shift, const std::vector<T>& values, const std::vector<T>& vectors) {
+    chain_.solve(load_, x_);
+    chain_.apply_mass(x_, next_load_);
+    const T lowest = shift - cluster_width * (std::abs(shift) + unit_);
+    for (int pass = 0; pass < 2 && !values.empty() && values.back() > lowest; ++pass) {
+      for (std::size_t j = values.size(); j-- > 0 && values[j] > lowest;) {
+        const Eigen::Map<const Vector> earlier(vectors.data() + static_cast<Eigen::Index>(j) * x_.size(),
+                                               x_.size());
+        x_ -= earlier.dot(next_load_) * earlier;
+      }
+      chain_.apply_mass(x_, next_load_);
+    }
+    const T shrink = 1 / std::sqrt(x_.dot(next_load_));
+    x_ *= shrink;
+    const T cosine = x_.dot(load_);
+    load_ = shrink * next_load_;
+    const T sine = std::sqrt(std::abs(1 - cosine * cosine) + 16 * std::numeric_limits<T>::epsilon());
+    return {cosine * shrink, sine * shrink};
+  }
+
+  Chain<T> chain_;
+  T unit_;
+  std::vector<Probe> probes_;
+  Vector x_, load_, next_load_;
+  Random random_{1};
+};
+
+}  // namespace rootnet::detail

@@ -1,0 +1,160 @@
+#pragma once
+
+#include <rootnet/eigenproblem/piece_basis.hpp>
+#include <rootnet/eigenproblem/sturm_liouville.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+namespace rootnet::detail {
+
+/// The coefficients on one piece of the interval, and how well the Gauss points capture them.
+template <class T>
+struct Piece {
+  T low = 0;
+  T high = 0;
+  std::array<NodeValues<T>, 3> samples{};
+  std::array<T, 3> mean_misfit{};  ///< Of a coefficient from its interpolant.
+  T roughness = 0;                 ///< The largest misfit anywhere, relative to what would matter.
+  Coefficient roughest = coefficient_q;
+  bool starts_at_found_break = false;  ///< Then `low` is only known to one floating-point number.
+
+  [[nodiscard]] T half() const { return (high - low) / 2; }
+  [[nodiscard]] const NodeValues<T>& p() const { return samples[coefficient_p]; }
+  [[nodiscard]] const NodeValues<T>& q() const { return samples[coefficient_q]; }
+  [[nodiscard]] const NodeValues<T>& w() const { return samples[coefficient_w]; }
+};
+
+/// Samples pieces. Gauss points alone would miss a narrow well between them or a jump beyond the
+/// outermost, so each interpolant is held against an even scan of the interval and the piece's two edges.
+template <class T>
+class PieceSampler {
+ public:
+  PieceSampler(const SturmLiouville<T>& problem, std::size_t scan_points)
+      : problem_(problem), scan_(scan_points) {
+    constexpr T offset = T(0.4763932);  // keeps the scan off round numbers, where sin(x) / x is NaN
+    const auto [a, b] = problem.interval;
+    const T step = (b - a) / T(scan_points);
+    for (std::size_t i = 0; i < scan_points; ++i) scan_[i] = a + step * (T(i) + offset);
+    for (const Coefficient which : all_coefficients) {
+      std::vector<T>& values = scanned_[which];
+      values.resize(scan_points);
+      for (std::size_t i = 0; i < scan_points; ++i) values[i] = checked_value(problem, which, scan_[i]);
+      constant_[which] = std::ranges::count(values, values[0]) == std::ssize(values);
+    }
+  }
+
+  [[nodiscard]] Piece<T> sample(T low, T high) const {
+    Piece<T> piece{.low = low, .high = high};
+    const NodeValues<T> offsets = piece.half() * (1 + basis_.nodes);
+    const NodeValues<T> x = (low + offsets).max(std::nextafter(low, high)).min(std::nextafter(high, low));
+    for (const Coefficient which : all_coefficients) {
+      NodeValues<T>& values = piece.samples[which];
+      for (int i = 0; i < piece_nodes; ++i) values[i] = checked_value(problem_, which, x[i]);
+      undo_node_rounding(values, (x - low - offsets) / piece.half());
+      measure_misfit(piece, which);
+    }
+    return piece;
+  }
+
+  /// The points just inside a piece's edges. Those at the interval's ends keep further away, since
+  /// formulas such as (1 - cos x) / x^2 turn to noise there.
+  [[nodiscard]] std::array<T, 2> edges(const Piece<T>& piece) const {
+    const auto inset = [&](T x) {
+      const bool outer = x == problem_.interval[0] || x == problem_.interval[1];
+      return std::max(2 * spacing_at(x), piece.half() * (outer ? T(0x1p-20) : epsilon));
+    };
+    return {piece.low + inset(piece.low), piece.high - inset(piece.high)};
+  }
+
+ private:
+  static constexpr T epsilon = std::numeric_limits<T>::epsilon();
+  using Block = Eigen::Array<T, 8, 1>;  // of scan points; enough to hide the recurrence's latency
+
+  /// On a piece that is short for its distance from 0, rounding moves the nodes by `shift` in t.
+  void undo_node_rounding(NodeValues<T>& values, const NodeValues<T>& shift) const {
+    const T largest = shift.abs().maxCoeff();
+    if (largest < 8 * epsilon || largest > T(1e-5)) return;  // harmless, or beyond a first-order repair
+    const NodeValues<T> change = shift * apply(basis_.differentiate, values);
+    values = (change.abs() < values.abs() / 2).select(values - change, values);
+  }
+
+  /// Removing the offset first makes a constant come out as exact zeros.
+  static NodeValues<T> apply(const DenseOf<T>& linear_map, const NodeValues<T>& values) {
+    const Eigen::Matrix<T, piece_nodes, 1> varying = values - values[piece_nodes / 2];
+    return linear_map * varying;
+  }
+
+  static Block legendre_series(const NodeValues<T>& series, int terms, const Block& t) {
+    Block sum = Block::Constant(series[0]);
+    Block previous = Block::Ones();
+    Block current = t;
+    for (int n = 1; n < terms; ++n) {
+      sum += series[n] * current;
+      const Block next = next_legendre<T>(n, t, current, previous);
+      previous = current;
+      current = next;
+    }
+    return sum;
+  }
+
+  void measure_misfit(Piece<T>& piece, Coefficient which) const {
+    const NodeValues<T>& values = piece.samples[which];
+    const T size = values.abs().maxCoeff();
+    const T noise = 32 * epsilon * size;  // of a Legendre coefficient; a sum of them has more
+    const auto above_noise = [&](T misfit) { return std::max(std::abs(misfit) - 16 * noise, T{0}); };
+
+    NodeValues<T> series = apply(basis_.to_legendre, values);
+    series[0] += values[piece_nodes / 2];
+    int terms = piece_nodes;
+    while (terms > 1 && std::abs(series[terms - 1]) <= noise) --terms;
+    T mean = std::max(series.template tail<4>().abs().maxCoeff() - noise, T{0}) / 4;
+    T worst = mean;
+
+    const auto to_t = [&](const auto& x) { return (x - piece.low) / piece.half() - 1; };
+    const std::array<T, 2> edge = edges(piece);
+    for (const T x : edge) {
+      const T value = coefficient(problem_, which)(x);
+      if (!std::isfinite(value)) continue;
+      const T misfit = above_noise(value - (basis_.interpolation(to_t(x)) * values).sum());
+      mean += misfit * (1 + basis_.nodes[0]) / 2;
+      worst = std::max(worst, misfit);
+    }
+
+    const auto first = std::ranges::lower_bound(scan_, edge[0]) - scan_.begin();
+    auto count = std::ranges::upper_bound(scan_, edge[1]) - scan_.begin() - first;
+    if (constant_[which] && (values == scanned_[which][0]).all()) count = 0;
+    for (std::ptrdiff_t done = 0; done < count; done += Block::SizeAtCompileTime) {
+      const std::ptrdiff_t lanes = std::min<std::ptrdiff_t>(Block::SizeAtCompileTime, count - done);
+      Block x = Block::Constant(piece.low);
+      std::copy_n(scan_.begin() + first + done, lanes, x.data());
+      const Block fitted = legendre_series(series, terms, to_t(x));
+      for (std::ptrdiff_t lane = 0; lane < lanes; ++lane) {
+        const T misfit = above_noise(scanned_[which].begin()[first + done + lane] - fitted[lane]);
+        if (misfit == 0) continue;
+        mean += misfit / T(count);
+        worst = std::max(worst, misfit);
+      }
+    }
+
+    piece.mean_misfit[which] = mean;
+    // A misfit in q is harmless if it is small beside the energy of a wave that spans the piece.
+    const T bending = which == coefficient_q ? piece.p().minCoeff() / piece.half() / piece.half() : 0;
+    if (const T roughness = worst / (size + bending); roughness > piece.roughness) {
+      piece.roughness = roughness;
+      piece.roughest = which;
+    }
+  }
+
+  const SturmLiouville<T>& problem_;
+  const PieceBasis<T>& basis_ = PieceBasis<T>::get();
+  std::vector<T> scan_;
+  std::array<std::vector<T>, 3> scanned_;
+  std::array<bool, 3> constant_{};
+};
+
+}  // namespace rootnet::detail

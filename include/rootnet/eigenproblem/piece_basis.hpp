@@ -1,0 +1,138 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <Eigen/Eigenvalues>
+
+#include <cmath>
+#include <numbers>
+
+namespace rootnet::detail {
+
+inline constexpr int piece_nodes = 48;                 ///< Gauss points on a piece.
+inline constexpr int piece_units = 22;                 ///< Hidden tanh units on a piece.
+inline constexpr int piece_weights = piece_units + 2;  ///< The units, a constant and a ramp.
+
+template <class T>
+using DenseOf = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
+
+/// A function on a piece, by its values at the Gauss points.
+template <class T>
+using NodeValues = Eigen::Array<T, piece_nodes, 1>;
+
+/// P_(n+1)(t) from P_n(t) and P_(n-1)(t), for a number or an array t.
+template <class T, class Value>
+Value next_legendre(int n, const Value& t, const Value& current, const Value& previous) {
+  return T(2 * n + 1) / T(n + 1) * t * current - T(n) / T(n + 1) * previous;
+}
+
+/// The network that every piece shares, on t in [-1, 1]. Its inner weights are fixed, so a function is
+/// linear in the output weights. Column 0 is the constant 1, column 1 the ramp (1 - t) / 2, and the rest
+/// are orthogonal combinations of the units tanh(t - c), each less its linear interpolant.
+template <class T>
+class PieceBasis {
+ public:
+  NodeValues<T> nodes, weights;
+  DenseOf<T> values, slopes;   ///< Nodes by functions.
+  DenseOf<T> mass, stiffness;  ///< The integrals of products of values, and of slopes.
+  /// These act on node values. They give Legendre coefficients, the integral from -1, and d/dt.
+  DenseOf<T> to_legendre, integrate, differentiate;
+
+  static const PieceBasis& get() {
+    static const PieceBasis basis;
+    return basis;
+  }
+
+  /// The factors that interpolate node values at t, by the barycentric formula.
+  [[nodiscard]] NodeValues<T> interpolation(T t) const {
+    const NodeValues<T> offsets = t - nodes;
+    if ((offsets == 0).any()) return (offsets == 0).template cast<T>();
+    const NodeValues<T> terms = barycentric_ / offsets;
+    return terms / terms.sum();
+  }
+
+  /// The integrals over t of `factor` times each product of two of the functions.
+  [[nodiscard]] DenseOf<T> products(const DenseOf<T>& functions, const NodeValues<T>& factor) const {
+    const DenseOf<T> weighted = (weights * factor).matrix().asDiagonal() * functions;
+    return functions.transpose() * weighted;
+  }
+
+ private:
+  PieceBasis() {
+    const DenseOf<T> legendre = make_gauss_rule();
+    make_operators(legendre);
+    make_functions(legendre);
+  }
+
+  /// Returns P_0, ..., P_48 at the nodes. Newton's method runs in long double to get the last bits.
+  DenseOf<T> make_gauss_rule() {
+    using Wide = long double;
+    constexpr int newton_steps = 5;
+    DenseOf<T> legendre(piece_nodes, piece_nodes + 1);
+    for (int i = 0; i < piece_nodes; ++i) {
+      Wide t = -std::cos(std::numbers::pi * (i + 0.75) / (piece_nodes + 0.5));
+      Wide slope = 0;
+      for (int step = 0; step < newton_steps; ++step) {
+        Wide current = 1;
+        Wide previous = 0;
+        legendre(i, 0) = 1;
+        for (int n = 0; n < piece_nodes; ++n) {
+          const Wide next = next_legendre<Wide>(n, t, current, previous);
+          previous = current;
+          current = next;
+          legendre(i, n + 1) = static_cast<T>(current);
+        }
+        slope = piece_nodes * (previous - t * current) / (1 - t * t);
+        t -= current / slope;
+      }
+      nodes[i] = static_cast<T>(t);
+      weights[i] = static_cast<T>(2 / ((1 - t * t) * slope * slope));
+      barycentric_[i] = static_cast<T>(1 / slope);
+    }
+    return legendre;
+  }
+
+  void make_operators(const DenseOf<T>& legendre) {
+    DenseOf<T> integrals(piece_nodes, piece_nodes);
+    to_legendre = differentiate = DenseOf<T>::Zero(piece_nodes, piece_nodes);
+    for (int n = 0; n < piece_nodes; ++n) {
+      for (int i = 0; i < piece_nodes; ++i) {
+        to_legendre(n, i) = (T(n) + T(0.5)) * weights[i] * legendre(i, n);
+        integrals(i, n) = (legendre(i, n + 1) - (n > 0 ? legendre(i, n - 1) : T{-1})) / T(2 * n + 1);
+        if (i == n) continue;
+        differentiate(n, i) = barycentric_[i] / barycentric_[n] / (nodes[n] - nodes[i]);
+        differentiate(n, n) -= differentiate(n, i);
+      }
+    }
+    integrate = integrals * to_legendre;
+  }
+
+  void make_functions(const DenseOf<T>& legendre) {
+    // With centres out to 2, the units fit cos(12 t) to 1e-7 and smooth functions to rounding.
+    constexpr T outermost_centre = 2;
+    // Slopes orthogonal to P_0 give functions that vanish at both ends. Slopes orthogonal to P_47 give
+    // functions that their node values define exactly, however much orthogonalising amplifies rounding.
+    slopes.resize(piece_nodes, piece_weights);
+    slopes.col(0) = legendre.col(0) / std::numbers::sqrt2_v<T>;
+    slopes.col(1) = legendre.col(piece_nodes - 1) * std::sqrt(T(piece_nodes) - T(0.5));
+    for (int j = 2; j < piece_weights; ++j) {
+      const T centre = outermost_centre * (T(2 * (j - 2)) / T(piece_units - 1) - 1);
+      NodeValues<T> slope = (nodes - centre).cosh().square().inverse();
+      for (int pass = 0; pass < 3 * j; ++pass) {
+        const NodeValues<T> earlier = slopes.col(pass % j);
+        slope -= (weights * earlier * slope).sum() * earlier;
+      }
+      slopes.col(j) = slope / std::sqrt((weights * slope * slope).sum());
+    }
+    slopes.col(0).setZero();
+    slopes.col(1).setConstant(T(-0.5));
+    values = integrate * slopes;
+    values.col(0).setOnes();
+    values.col(1) = (1 - nodes) / 2;
+    mass = products(values, NodeValues<T>::Ones());
+    stiffness = products(slopes, NodeValues<T>::Ones());
+  }
+
+  NodeValues<T> barycentric_;
+};
+
+}  // namespace rootnet::detail

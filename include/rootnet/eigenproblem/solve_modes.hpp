@@ -1,0 +1,243 @@
+#pragma once
+
+#include <rootnet/core/progress.hpp>
+#include <rootnet/core/status.hpp>
+#include <rootnet/eigenproblem/error_estimate.hpp>
+#include <rootnet/eigenproblem/mesh.hpp>
+#include <rootnet/eigenproblem/mode_finder.hpp>
+#include <rootnet/eigenproblem/modes.hpp>
+#include <rootnet/eigenproblem/sturm_liouville.hpp>
+#include <rootnet/eigenproblem/wave_picture.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace rootnet {
+namespace detail {
+
+/// The adaptive loop: predict a mesh, solve on it, estimate the errors, and cut the pieces at fault.
+template <class T>
+class ModeSolver {
+ public:
+  struct Cancelled {};
+
+  /// `best` is kept up to date, so that it outlasts a cancellation.
+  ModeSolver(const SturmLiouville<T>& problem, ModeRange range, const ModeOptions& options, Modes<T>& best)
+      : problem_(problem),
+        range_(range),
+        options_(options),
+        best_(best),
+        mesh_(problem, options, std::min(options.max_pieces, most_piece_modes / range.count), checkpoint_) {}
+
+  Status run() {
+    predict_mesh();
+    T record = infinity;
+    std::size_t pieces_at_record = 0;
+    for (int round = 0; round < most_rounds; ++round) {
+      std::vector<T> vectors;
+      if (!find_modes(vectors)) break;
+      const ErrorEstimate<T> estimate(mesh_, lambdas_, vectors, checkpoint_);
+      const Verdict verdict = judge(estimate);
+      publish(estimate, verdict, std::move(vectors));
+
+      const std::vector<int> parts =
+          WavePicture<T>(mesh_.pieces()).parts(lambdas_.back(), overload, mesh_.ends());
+      if (std::ranges::max(parts) > 1) {
+        if (mesh_.refine(parts)) continue;
+        // Modes may be missing, so no value can be tied to its index.
+        std::ranges::fill(best_.errors, infinity);
+        break;
+      }
+      if (met_ == range_.count && !mesh_.full()) return Status::converged;
+      // Noise in the coefficients does not yield to refinement.
+      if (verdict.excess < record / 2) {
+        record = verdict.excess;
+        pieces_at_record = best_.pieces;
+      }
+      if (best_.pieces > 4 * pieces_at_record + 256 || !refine(estimate, verdict)) break;
+    }
+    return Status::resolution_limit;
+  }
+
+ private:
+  static constexpr T infinity = std::numeric_limits<T>::infinity();
+  static constexpr T epsilon = std::numeric_limits<T>::epsilon();
+  static constexpr int most_rounds = 200;
+  static constexpr std::size_t most_piece_modes = 2'000'000;  // 400 MB of weights
+  /// Radians of phase on one piece: what a mesh is planned for, and what it must never exceed.
+  static constexpr T capacity = 24;
+  static constexpr T overload = 32;
+  /// Eigenvalues closer than this times their kinetic energy share an eigenspace.
+  static constexpr T nearly_equal = T(1e-4);
+
+  struct Verdict {
+    std::vector<T> eigenvalues, errors;
+    std::vector<T> budgets;  ///< For the part of each error that refinement can remove.
+    T excess = 0;            ///< The largest ratio of that part to its budget.
+  };
+
+  [[nodiscard]] std::size_t last() const { return range_.first + range_.count - 1; }
+
+  void predict_mesh() {
+    for (int round = 0; round < most_rounds; ++round) {
+      const WavePicture<T> picture(mesh_.pieces());
+      unit_ = picture.unit();
+      top_ = picture.level(T(last()) + T(1.5), top_);
+      const std::vector<int> parts = picture.parts(top_, capacity, mesh_.ends());
+      if (std::ranges::max(parts) == 1 || !mesh_.refine(parts)) return;
+    }
+  }
+
+  /// Also finds the modes just above the range, since refinement could bring one of them down into it.
+  bool find_modes(std::vector<T>& vectors) {
+    constexpr T just_above = T(1e-6);
+    constexpr std::size_t most_guards = 8;
+    Chain<T> chain = mesh_.chain();
+    vectors.reserve(static_cast<std::size_t>(chain.size()) * (range_.count + 1));
+    ModeFinder<T> finder(std::move(chain), unit_);
+    const std::vector<T> hints = std::exchange(lambdas_, {});
+    if (!(unit_ > 0) || !finder.enclose(range_.first, last(), top_)) return false;
+    for (std::size_t index = range_.first, end = last() + 1; index < end; ++index) {
+      checkpoint_();
+      finder.find(index, lambdas_.size() < hints.size() ? hints[lambdas_.size()] : infinity, lambdas_,
+                  vectors);
+      if (index != last()) continue;
+      const T reach = lambdas_.back() + just_above * (std::abs(lambdas_.back()) + unit_);
+      end = std::min(finder.count_below(reach), end + most_guards);
+    }
+    return true;
+  }
+
+  Verdict judge(const ErrorEstimate<T>& estimate) {
+    const T shape_tolerance = T(eigenfunction_tolerance(options_));
+    const std::size_t count = lambdas_.size();
+    Verdict verdict{lambdas_, lambdas_, lambdas_};
+    T floor = infinity;  // below which no later mode can lie
+    met_ = 0;
+    for (std::size_t k = count; k-- > 0;) {
+      const ModeIntegrals<T>& mode = estimate.modes[k];
+      const auto column = static_cast<Eigen::Index>(k);
+      const T removable = estimate.residual_errors.col(column).sum() +
+                          estimate.misfit_errors.col(column).sum() + estimate.end_errors.col(column).sum();
+      // The Rayleigh quotient is free of the elimination's rounding, to first order.
+      const T correction = (mode.kinetic + mode.detuning) / mode.norm;
+      const T lambda = verdict.eigenvalues[k] = lambdas_[k] + correction;
+      const T energy = mode.kinetic + unit_;
+      const T gap = std::min({k > 0 ? lambdas_[k] - lambdas_[k - 1] : infinity,
+                              k + 1 < count ? lambdas_[k + 1] - lambdas_[k] : infinity, energy});
+      const T separation = std::max(gap, nearly_equal * energy);
+      const T algebra = std::abs(correction) * std::min(T{1}, 100 * std::abs(correction) / std::abs(gap));
+      const T fixed = 8 * epsilon * mode.magnitude + mode.blur + algebra;
+      const T allowed = T(options_.tolerance) * std::max(T{1}, std::abs(lambda));
+
+      T& error = verdict.errors[k] = std::max(removable + fixed, lambda - floor);
+      if (std::isnan(error)) error = infinity;
+      floor = lambda - error;
+      // An error e in the energy mixes in a neighbour at distance `gap` by up to e / gap.
+      T& budget = verdict.budgets[k] =
+          std::min(std::max(allowed - fixed, allowed / 16), shape_tolerance * nearly_equal * energy);
+      const T shape_excess = mode.shape_error / (shape_tolerance * shape_tolerance);
+      if (shape_excess > 1) budget = std::min(budget, removable / shape_excess);
+      verdict.excess = std::max(verdict.excess, removable / budget);
+      const bool above_rounding = epsilon * mode.magnitude <= shape_tolerance * separation;
+      if (k < range_.count && error <= allowed && removable <= budget && above_rounding) ++met_;
+    }
+    return verdict;
+  }
+
+  void publish(const ErrorEstimate<T>& estimate, const Verdict& verdict, std::vector<T> vectors) {
+    const std::size_t length = vectors.size() / lambdas_.size();
+    vectors.resize(length * range_.count);
+    for (std::size_t k = 0; k < range_.count; ++k) {
+      const T scale = std::copysign(1 / std::sqrt(estimate.modes[k].norm), estimate.modes[k].sign);
+      for (std::size_t i = k * length; i < (k + 1) * length; ++i) vectors[i] *= scale;
+    }
+    std::vector<T> joints{mesh_.pieces().front().low};
+    for (const Piece<T>& piece : mesh_.pieces()) joints.push_back(piece.high);
+    best_.shapes =
+        std::make_shared<ModeShapes<T>>(ModeShapes<T>{problem_.interval,
+                                                      {mesh_.ends()[0].power, mesh_.ends()[1].power},
+                                                      std::move(joints),
+                                                      std::move(vectors)});
+    best_.pieces = mesh_.pieces().size();
+    best_.eigenvalues = verdict.eigenvalues;
+    best_.errors = verdict.errors;
+    best_.eigenvalues.resize(range_.count);
+    best_.errors.resize(range_.count);
+    // Rounding can swap the members of a cluster.
+    for (std::size_t k = 1; k < range_.count; ++k) {
+      best_.eigenvalues[k] = std::max(best_.eigenvalues[k], best_.eigenvalues[k - 1]);
+    }
+  }
+
+  /// For each mode over its budget, cuts the pieces and caps that take more than an even share of it.
+  bool refine(const ErrorEstimate<T>& estimate, const Verdict& verdict) {
+    std::vector<int> parts(mesh_.pieces().size(), 1);
+    std::array<int, 2> levels{};
+    for (Eigen::Index k = 0; k < std::ssize(lambdas_); ++k) {
+      const auto residuals = estimate.residual_errors.col(k);
+      const auto misfits = estimate.misfit_errors.col(k);
+      const T budget = verdict.budgets.begin()[k];
+      if (!(residuals.sum() + misfits.sum() + estimate.end_errors.col(k).sum() > budget)) continue;
+      const T share = budget / T(parts.size() + 2);
+      for (Eigen::Index e = 0; e < std::ssize(parts); ++e) {
+        if (residuals[e] + misfits[e] > share) parts.begin()[e] = misfits[e] > share ? Mesh<T>::at_break : 2;
+      }
+      for (const std::size_t side : {0U, 1U}) {
+        // One level divides a cap's error by 64 or more, unless the end is unusually strong.
+        const T excess = estimate.end_errors(static_cast<Eigen::Index>(side), k) / (budget / 4);
+        const T needed = std::min(std::ceil(std::log2(excess) / 6), T{4});
+        if (excess * T(parts.size() + 2) > 4)
+          levels[side] = std::max({levels[side], 1, static_cast<int>(needed)});
+      }
+    }
+    return mesh_.refine(parts, levels);
+  }
+
+  const SturmLiouville<T>& problem_;
+  ModeRange range_;
+  const ModeOptions& options_;
+  Modes<T>& best_;
+  std::size_t met_ = 0;
+  std::function<void()> checkpoint_ = [this] {
+    if (!keep_going(options_.progress, {.done = met_, .total = range_.count})) throw Cancelled{};
+  };
+  Mesh<T> mesh_;
+  T unit_ = 1;
+  T top_ = 0;  ///< The predicted level of the last mode.
+  std::vector<T> lambdas_;
+};
+
+}  // namespace detail
+
+/// The modes of `problem` with the indices in `range`, none skipped. Throws `std::invalid_argument` for a
+/// problem or a request that makes no sense; an exception from a coefficient reaches the caller.
+template <class T>
+Modes<T> solve_modes(const SturmLiouville<T>& problem, ModeRange range, const ModeOptions& options = {}) {
+  static_assert(sizeof(T) >= sizeof(double), "rootnet: solve_modes needs double or long double");
+  detail::check_problem(problem);
+  detail::check_request<T>(range, options);
+  Modes<T> modes{.first = range.first};
+  try {
+    modes.status = detail::ModeSolver<T>(problem, range, options, modes).run();
+  } catch (const typename detail::ModeSolver<T>::Cancelled&) {
+    modes.status = Status::cancelled;
+  }
+  return modes;
+}
+
+/// The lowest `count` modes.
+template <class T, std::integral Count>
+Modes<T> solve_modes(const SturmLiouville<T>& problem, Count count, const ModeOptions& options = {}) {
+  if (count < 1) detail::reject_eigenproblem("the number of modes is ", count, "; it must be at least 1");
+  return solve_modes(problem, ModeRange{.count = static_cast<std::size_t>(count)}, options);
+}
+
+}  // namespace rootnet
