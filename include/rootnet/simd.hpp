@@ -1,0 +1,9 @@
+#pragma once
+
+// Internal: a pack of lanes, and the choice of instruction set at run time.
+
+#include <rootnet/simd/complex.hpp>
+#include <rootnet/simd/dispatch.hpp>
+#include <rootnet/simd/elementary.hpp>
+#include <rootnet/simd/isa.hpp>
+#include <rootnet/simd/pack.hpp>

@@ -1,0 +1,141 @@
+#pragma once
+
+// The instruction sets, each with the few operations that vector extensions cannot spell.
+// Operands go by reference: passing a 32-byte vector by value depends on the caller's flags.
+
+#include <cfloat>
+#include <cmath>
+#include <cstddef>
+#include <type_traits>
+
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "rootnet's proofs need IEEE arithmetic: compile the files that include it without -ffast-math"
+#endif
+#if FLT_EVAL_METHOD == 2
+#error "rootnet's proofs need each double rounded as a double: compile with -msse2 -mfpmath=sse"
+#endif
+
+#if defined(__GNUC__)
+#define ROOTNET_INLINE [[gnu::always_inline]] inline
+#define ROOTNET_INLINE_LAMBDA __attribute__((always_inline))
+#define ROOTNET_NOINLINE [[gnu::noinline]]
+#else
+#define ROOTNET_INLINE inline
+#define ROOTNET_INLINE_LAMBDA
+#define ROOTNET_NOINLINE
+#endif
+
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(ROOTNET_NO_SIMD)
+#define ROOTNET_X86
+#define ROOTNET_AVX2 [[gnu::target("avx2,fma")]]
+#include <immintrin.h>
+#elif defined(__GNUC__) && defined(__aarch64__) && !defined(ROOTNET_NO_SIMD)
+#define ROOTNET_NEON
+#include <arm_neon.h>
+#endif
+
+namespace rootnet::detail::simd {
+
+// Where the compiler may fuse a product into a sum by itself, we must do so explicitly.
+#if defined(__FP_FAST_FMA) || defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+inline constexpr bool compiler_has_fma = true;
+#else
+inline constexpr bool compiler_has_fma = false;
+#endif
+
+/// One lane, for any compiler and any number type.
+struct OneLane {
+  static constexpr std::size_t bytes = 0;
+  template <class T>
+  static constexpr bool fuses = compiler_has_fma && (std::is_same_v<T, float> || std::is_same_v<T, double>);
+
+  template <class T>
+  static void fma(T& sum, const T& a, const T& b) {
+    sum = std::fma(a, b, sum);
+  }
+  template <class T>
+  static void sqrt(T& x) {
+    using std::sqrt;
+    x = sqrt(x);
+  }
+  template <class T>
+  static void invert_roughly(T& x) {
+    x = 1 / x;
+  }
+};
+
+#if defined(ROOTNET_X86)
+
+/// SSE2, which every x86-64 processor has.
+struct Baseline {
+  static constexpr std::size_t bytes = 16;
+  template <class T>
+  static constexpr bool fuses = compiler_has_fma;
+
+#if defined(__FMA__)
+  static void fma(__m128& sum, const __m128& a, const __m128& b) { sum = _mm_fmadd_ps(a, b, sum); }
+  static void fma(__m128d& sum, const __m128d& a, const __m128d& b) { sum = _mm_fmadd_pd(a, b, sum); }
+#endif
+  static void sqrt(__m128& x) { x = _mm_sqrt_ps(x); }
+  static void sqrt(__m128d& x) { x = _mm_sqrt_pd(x); }
+  static void invert_roughly(__m128& x) { x = _mm_rcp_ps(x); }
+  static void invert_roughly(__m128d& x) { x = 1 / x; }
+  static int signs(const __m128& x) { return _mm_movemask_ps(x); }
+  static int signs(const __m128d& x) { return _mm_movemask_pd(x); }
+};
+
+struct Avx2 {
+  static constexpr std::size_t bytes = 32;
+  template <class T>
+  static constexpr bool fuses = true;
+
+  ROOTNET_AVX2 static void fma(__m256& sum, const __m256& a, const __m256& b) {
+    sum = _mm256_fmadd_ps(a, b, sum);
+  }
+  ROOTNET_AVX2 static void fma(__m256d& sum, const __m256d& a, const __m256d& b) {
+    sum = _mm256_fmadd_pd(a, b, sum);
+  }
+  ROOTNET_AVX2 static void sqrt(__m256& x) { x = _mm256_sqrt_ps(x); }
+  ROOTNET_AVX2 static void sqrt(__m256d& x) { x = _mm256_sqrt_pd(x); }
+  ROOTNET_AVX2 static void invert_roughly(__m256& x) { x = _mm256_rcp_ps(x); }
+  ROOTNET_AVX2 static void invert_roughly(__m256d& x) { x = 1 / x; }
+  ROOTNET_AVX2 static int signs(const __m256& x) { return _mm256_movemask_ps(x); }
+  ROOTNET_AVX2 static int signs(const __m256d& x) { return _mm256_movemask_pd(x); }
+  // Compiled outside an AVX function, GCC would fill the lanes one at a time.
+  ROOTNET_AVX2 static void fill(__m256& x, float value) { x = _mm256_set1_ps(value); }
+  ROOTNET_AVX2 static void fill(__m256d& x, double value) { x = _mm256_set1_pd(value); }
+};
+
+#elif defined(ROOTNET_NEON)
+
+/// NEON, which every 64-bit Arm processor has.
+struct Baseline {
+  static constexpr std::size_t bytes = 16;
+  template <class T>
+  static constexpr bool fuses = true;
+
+  using Floats [[gnu::vector_size(16)]] = float;
+  using Doubles [[gnu::vector_size(16)]] = double;
+
+  static void fma(Floats& sum, const Floats& a, const Floats& b) { sum = vfmaq_f32(sum, a, b); }
+  static void fma(Doubles& sum, const Doubles& a, const Doubles& b) { sum = vfmaq_f64(sum, a, b); }
+  static void sqrt(Floats& x) { x = vsqrtq_f32(x); }
+  static void sqrt(Doubles& x) { x = vsqrtq_f64(x); }
+  static void invert_roughly(Floats& x) { x = 1 / x; }
+  static void invert_roughly(Doubles& x) { x = 1 / x; }
+  static int signs(const Floats& x) {
+    return static_cast<int>(vaddvq_u32(vreinterpretq_u32_f32(x) & uint32x4_t{1, 2, 4, 8}));
+  }
+  static int signs(const Doubles& x) {
+    return static_cast<int>(vaddvq_u64(vreinterpretq_u64_f64(x) & uint64x2_t{1, 2}));
+  }
+};
+
+#else
+
+using Baseline = OneLane;
+
+#endif
+
+}  // namespace rootnet::detail::simd

@@ -1,0 +1,228 @@
+#pragma once
+
+#include <rootnet/simd/isa.hpp>
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+// Clang has no macro that would let us refuse -fassociative-math, but it can be turned off here.
+#if defined(__clang__)
+#pragma float_control(precise, on, push)
+#endif
+
+namespace rootnet::detail::simd {
+
+template <class T, std::size_t Bytes>
+struct Register {
+  using Values [[gnu::vector_size(Bytes)]] = T;
+  using Bits [[gnu::vector_size(Bytes)]] = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+};
+
+template <class T>
+struct Register<T, 0> {
+  using Values = T;
+  using Bits = bool;
+};
+
+/// One truth value per lane.
+template <class T, class Isa>
+struct Mask {
+  using Bits = typename Register<T, Isa::bytes>::Bits;
+  Bits bits{};
+
+  ROOTNET_INLINE friend Mask operator&(const Mask& a, const Mask& b) { return {Bits(a.bits & b.bits)}; }
+  ROOTNET_INLINE friend Mask operator|(const Mask& a, const Mask& b) { return {Bits(a.bits | b.bits)}; }
+  ROOTNET_INLINE Mask operator!() const {
+    if constexpr (Isa::bytes == 0) {
+      return {!bits};
+    } else {
+      return {~bits};
+    }
+  }
+
+  /// Bit i is lane i.
+  ROOTNET_INLINE unsigned lanes() const {
+    if constexpr (Isa::bytes == 0) {
+      return bits;
+    } else {
+      return static_cast<unsigned>(Isa::signs(typename Register<T, Isa::bytes>::Values(bits)));
+    }
+  }
+  ROOTNET_INLINE friend bool any(const Mask& mask) { return mask.lanes() != 0; }
+  ROOTNET_INLINE friend bool all(const Mask& mask) { return !any(!mask); }
+};
+
+/// One register of numbers. Keep packs in local variables, and arrays of `T` in memory.
+template <class T, class InstructionSet>
+struct Pack {
+  using Isa = InstructionSet;
+  using Value = T;
+  using Values = typename Register<T, Isa::bytes>::Values;
+  using Bits = typename Register<T, Isa::bytes>::Bits;
+  using Mask = simd::Mask<T, Isa>;
+  static constexpr std::size_t size = Isa::bytes == 0 ? 1 : Isa::bytes / sizeof(T);
+  static constexpr bool fuses = Isa::template fuses<T>;
+
+  Values values;
+
+  Pack() = default;
+
+  /// Implicit, so that formulas can mix packs and constants.
+  template <class Number>
+    requires std::is_arithmetic_v<Number> || std::is_same_v<Number, T>
+  ROOTNET_INLINE Pack(const Number& number) {
+    if constexpr (requires { Isa::fill(values, T{}); }) {
+      Isa::fill(values, static_cast<T>(number));
+    } else if constexpr (size == 1) {
+      values = static_cast<T>(number);
+    } else {
+      values = static_cast<T>(number) - Values{};
+    }
+  }
+
+  ROOTNET_INLINE static Pack of(const Values& values) {
+    Pack pack;
+    pack.values = values;
+    return pack;
+  }
+
+  ROOTNET_INLINE static Pack load(const T* from) {
+    if constexpr (size == 1) {
+      return of(*from);
+    } else {
+      Values loaded;
+      std::memcpy(&loaded, from, sizeof loaded);
+      return of(loaded);
+    }
+  }
+
+  ROOTNET_INLINE void store(T* to) const {
+    if constexpr (size == 1) {
+      *to = values;
+    } else {
+      // Unlike memcpy, a store of this type tells the compiler that only T's can have changed.
+      using Unaligned [[gnu::vector_size(Isa::bytes), gnu::aligned(alignof(T))]] = T;
+      *reinterpret_cast<Unaligned*>(to) = values;
+    }
+  }
+
+  ROOTNET_INLINE T operator[]([[maybe_unused]] std::size_t lane) const {
+    if constexpr (size == 1) {
+      return values;
+    } else {
+      return values[lane];
+    }
+  }
+
+  ROOTNET_INLINE Pack operator-() const { return of(-values); }
+  ROOTNET_INLINE friend Pack operator+(const Pack& a, const Pack& b) { return of(a.values + b.values); }
+  ROOTNET_INLINE friend Pack operator-(const Pack& a, const Pack& b) { return of(a.values - b.values); }
+  ROOTNET_INLINE friend Pack operator*(const Pack& a, const Pack& b) { return of(a.values * b.values); }
+  ROOTNET_INLINE friend Pack operator/(const Pack& a, const Pack& b) { return of(a.values / b.values); }
+  ROOTNET_INLINE Pack& operator+=(const Pack& other) { return *this = *this + other; }
+  ROOTNET_INLINE Pack& operator-=(const Pack& other) { return *this = *this - other; }
+  ROOTNET_INLINE Pack& operator*=(const Pack& other) { return *this = *this * other; }
+
+  ROOTNET_INLINE friend Mask operator<(const Pack& a, const Pack& b) { return {Bits(a.values < b.values)}; }
+  ROOTNET_INLINE friend Mask operator<=(const Pack& a, const Pack& b) { return {Bits(a.values <= b.values)}; }
+  ROOTNET_INLINE friend Mask operator>(const Pack& a, const Pack& b) { return b < a; }
+  ROOTNET_INLINE friend Mask operator>=(const Pack& a, const Pack& b) { return b <= a; }
+
+  ROOTNET_INLINE friend Pack select(const Mask& mask, const Pack& a, const Pack& b) {
+    if constexpr (size == 1) {
+      return mask.bits ? a : b;
+    } else {
+      return of(mask.bits < 0 ? a.values : b.values);
+    }
+  }
+
+  /// `a` where the mask holds, else zero.
+  ROOTNET_INLINE friend Pack where(const Mask& mask, const Pack& a) {
+    if constexpr (size == 1) {
+      return mask.bits ? a : Pack(0);
+    } else {
+      return of(Values(mask.bits & Bits(a.values)));
+    }
+  }
+
+  /// Both give `b` if either is NaN.
+  ROOTNET_INLINE friend Pack min(const Pack& a, const Pack& b) {
+    return of(a.values < b.values ? a.values : b.values);
+  }
+  ROOTNET_INLINE friend Pack max(const Pack& a, const Pack& b) {
+    return of(a.values > b.values ? a.values : b.values);
+  }
+
+  ROOTNET_INLINE friend Pack abs(const Pack& a) {
+    if constexpr (size == 1) {
+      using std::abs;
+      return of(abs(a.values));
+    } else {
+      return of(Values(Bits(a.values) & ~Bits(Pack(-0.0).values)));
+    }
+  }
+
+  ROOTNET_INLINE friend Pack sqrt(const Pack& a) {
+    Values root = a.values;
+    Isa::sqrt(root);
+    return of(root);
+  }
+
+  /// 1 / a to 11 bits or more.
+  ROOTNET_INLINE friend Pack rough_reciprocal(const Pack& a) {
+    Values reciprocal = a.values;
+    Isa::invert_roughly(reciprocal);
+    return of(reciprocal);
+  }
+
+  /// a b + c, rounded once where the processor can and twice elsewhere.
+  ROOTNET_INLINE friend Pack mul_add(const Pack& a, const Pack& b, const Pack& c) {
+    if constexpr (fuses) {
+      Values sum = c.values;
+      Isa::fma(sum, a.values, b.values);
+      return of(sum);
+    } else {
+      return a * b + c;
+    }
+  }
+
+  /// a b + c with the product exact, for a `c` that nearly cancels it. Without a fused instruction,
+  /// the factors are split into halves whose products are exact (Dekker, 1971).
+  ROOTNET_INLINE friend Pack product_residual(const Pack& a, const Pack& b, const Pack& c) {
+    if constexpr (fuses) {
+      return mul_add(a, b, c);
+    } else {
+      const Pack a_high = a.high_half();
+      const Pack b_high = b.high_half();
+      const Pack a_low = a - a_high;
+      const Pack b_low = b - b_high;
+      const Pack product = a * b;
+      return (product + c) + (a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low);
+    }
+  }
+
+ private:
+  ROOTNET_INLINE Pack high_half() const {
+    using std::ldexp;
+    const Pack spread = *this * Pack(T(ldexp(T(1), (std::numeric_limits<T>::digits + 1) / 2) + 1));
+    return spread - (spread - *this);
+  }
+};
+
+/// The widest pack of `T` that the instruction set has.
+template <class T, class Isa>
+using PackOf =
+    Pack<T, std::conditional_t<std::is_same_v<T, float> || std::is_same_v<T, double>, Isa, OneLane>>;
+
+template <class T>
+using Single = Pack<T, OneLane>;
+
+}  // namespace rootnet::detail::simd
+
+#if defined(__clang__)
+#pragma float_control(pop)
+#endif
