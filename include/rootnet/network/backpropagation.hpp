@@ -1,6 +1,8 @@
 #pragma once
 
+#include <rootnet/network/activation.hpp>
 #include <rootnet/network/feedforward.hpp>
+#include <rootnet/network/product.hpp>
 #include <rootnet/optimize/objective.hpp>
 
 #include <Eigen/Core>
@@ -18,60 +20,62 @@ class Backpropagation {
   using Matrix = Eigen::MatrixX<T>;
 
   explicit Backpropagation(const Network& network)
-      : inputs_(network.inputs()),
-        parameter_count_(network.parameter_count()),
-        layers_(network.layers()),
-        weights_(layers_.size()),
-        values_(layers_.size() + 1) {}
+      : values_(network.inputs(), network.layers()),
+        deltas_(network.layers().size()),
+        parameters_(network.parameter_count()) {}
 
   /// The outputs under the given parameters. They stay valid until the next forward pass.
   const Matrix& forward(const Eigen::VectorXd& parameters, const Eigen::Ref<const Matrix>& inputs) {
-    detail::check_extent("parameters", parameters.size(), parameter_count_);
-    detail::check_extent("inputs per sample", inputs.rows(), inputs_);
-    values_[0] = inputs;
-    const double* next = parameters.data();
-    for (std::size_t l = 0; l < layers_.size(); ++l) {
-      const Eigen::Index fan_in = values_[l].rows();
-      weights_[l] = Eigen::Map<const Eigen::MatrixXd>(next, layers_[l].units, fan_in + 1).cast<T>();
-      next += weights_[l].size();
-      Matrix& z = values_[l + 1];
-      z.noalias() = weights_[l].leftCols(fan_in) * values_[l];
-      z.colwise() += weights_[l].col(fan_in);
-      if (layers_[l].activation == Activation::tanh) z = z.array().tanh();
-      if (layers_[l].activation == Activation::logistic) z = (z.array() / 2).tanh() / 2 + T(0.5);
-      if (layers_[l].activation == Activation::relu) z = z.cwiseMax(T(0));
-    }
-    return values_.back();
+    detail::check_extent("parameters", parameters.size(), parameters_.size());
+    parameters_ = parameters.cast<T>();
+    values_.load(inputs);
+    return values_.propagate(parameters_.data());
   }
 
   /// Takes a loss's derivative by each output of the last forward pass, and overwrites `gradient`
   /// with its derivative by each parameter.
   void backward(const Eigen::Ref<const Matrix>& output_gradient, Eigen::VectorXd& gradient) {
-    detail::check_extent("rows of the output gradient", output_gradient.rows(), values_.back().rows());
-    detail::check_extent("columns of the output gradient", output_gradient.cols(), values_.back().cols());
-    gradient.resize(parameter_count_);
-    double* next = gradient.data() + parameter_count_;
-    Matrix delta = output_gradient;
-    for (std::size_t l = layers_.size(); l-- > 0;) {
-      const auto y = values_[l + 1].array();
-      if (layers_[l].activation == Activation::tanh) delta.array() *= 1 - y * y;
-      if (layers_[l].activation == Activation::logistic) delta.array() *= y * (1 - y);
-      if (layers_[l].activation == Activation::relu) delta = (y > 0).select(delta, T(0));
-      const Eigen::Index fan_in = values_[l].rows();
-      next -= weights_[l].size();
-      Eigen::Map<Eigen::MatrixXd> part(next, layers_[l].units, fan_in + 1);
-      part.leftCols(fan_in) = Matrix(delta * values_[l].transpose()).template cast<double>();
-      part.col(fan_in) = delta.rowwise().sum().template cast<double>();
-      if (l > 0) delta = weights_[l].leftCols(fan_in).transpose() * delta;
+    propagate_back(output_gradient);
+    gradient_.resize(parameters_.size());
+    T* next = gradient_.data();
+    for (std::size_t l = 0; l < deltas_.size(); ++l) {
+      Eigen::Map<Matrix> by_weights(next, values_.layers()[l].units, layer_inputs(l).rows());
+      detail::multiply(by_weights, deltas(l), layer_inputs(l).transpose());
+      next += by_weights.size();
+    }
+    gradient = gradient_.template cast<double>();
+  }
+
+  /// The first half of `backward`: it finds `deltas` and no gradient.
+  void propagate_back(const Eigen::Ref<const Matrix>& output_gradient) {
+    const std::vector<Layer>& layers = values_.layers();
+    detail::check_extent("rows of the output gradient", output_gradient.rows(),
+                         values_[layers.size()].rows());
+    detail::check_extent("columns of the output gradient", output_gradient.cols(), values_[0].cols());
+    deltas_.back() = output_gradient;
+    const T* weights = parameters_.data() + parameters_.size();
+    for (std::size_t l = layers.size(); l-- > 0;) {
+      detail::scale_by_slopes(layers[l].activation, deltas_[l].data(), values_[l + 1].data(),
+                              deltas_[l].size());
+      if (l == 0) break;
+      weights -= layers[l].units * values_[l].rows();
+      transposed_ = Eigen::Map<const Matrix>(weights, layers[l].units, layers[l - 1].units).transpose();
+      deltas_[l - 1].setZero(values_[l].rows(), values_[l].cols());
+      detail::multiply(deltas_[l - 1].topRows(layers[l - 1].units), transposed_, deltas(l));
     }
   }
 
+  /// What layer l saw in the last forward pass, above a row of ones for its biases.
+  [[nodiscard]] const Matrix& layer_inputs(std::size_t l) const { return values_[l]; }
+  /// The loss's derivative by layer l's weighted sums, from the last backward pass.
+  [[nodiscard]] auto deltas(std::size_t l) const { return deltas_[l].topRows(values_.layers()[l].units); }
+
  private:
-  Eigen::Index inputs_;
-  Eigen::Index parameter_count_;
-  std::vector<Layer> layers_;
-  std::vector<Matrix> weights_;  // with the biases as a last column
-  std::vector<Matrix> values_;   // the inputs, then each layer's outputs
+  detail::LayerValues<Matrix> values_;
+  std::vector<Matrix> deltas_;  // shaped like the layers' outputs, so that one loop runs over both
+  Eigen::VectorX<T> parameters_;
+  Eigen::VectorX<T> gradient_;
+  Matrix transposed_;
 };
 
 }  // namespace rootnet

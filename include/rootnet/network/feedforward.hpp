@@ -1,7 +1,8 @@
 #pragma once
 
 #include <rootnet/core/random.hpp>
-#include <rootnet/network/activation.hpp>
+#include <rootnet/network/layer.hpp>
+#include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
 
 #include <Eigen/Core>
@@ -10,29 +11,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace rootnet {
 
-/// A dense layer: activation(weights * inputs + biases).
-struct Layer {
-  Eigen::Index units = 0;
-  Activation activation = Activation::linear;
-
-  bool operator==(const Layer&) const = default;
-};
-
 inline constexpr Eigen::Index max_network_parameters = 100'000'000;
-
-template <class T>
-class Backpropagation;
 
 /// A feedforward network. Its parameters are one flat vector, which an optimizer takes as its x:
 /// layer by layer, the weights in column-major order and then the biases.
 class Network {
  public:
-  /// Draws the weights by the rule of Glorot and Bengio, or of He et al. for ReLU. Biases start at 0.
+  /// Draws the weights by the rule of Glorot and Bengio, or of He et al. for ReLU.
   Network(Eigen::Index inputs, std::vector<Layer> layers, std::uint64_t seed = 1)
       : inputs_(inputs), layers_(std::move(layers)) {
     detail::check_positive("the number of inputs", static_cast<double>(inputs_));
@@ -60,6 +51,11 @@ class Network {
       for (Eigen::Index i = 0; i < units * fan_in(layer); ++i) {
         parameters_[offset(layer) + i] = random.uniform(-limit, limit);
       }
+      // With no biases, a network of sigmoids is an odd function, and training is slow to break that
+      // symmetry.
+      if (activation != Activation::tanh && activation != Activation::logistic) continue;
+      for (Eigen::Index i = 0; i < units; ++i)
+        parameters_[bias_offset(layer) + i] = random.uniform(-0.5, 0.5);
     }
   }
 
@@ -94,7 +90,18 @@ class Network {
   template <class Inputs>
   [[nodiscard]] Eigen::MatrixX<typename Inputs::Scalar> operator()(
       const Eigen::MatrixBase<Inputs>& inputs) const {
-    return Backpropagation<typename Inputs::Scalar>(*this).forward(parameters_, inputs);
+    using T = typename Inputs::Scalar;
+    static_assert(std::is_floating_point_v<T>, "rootnet: a network takes floating-point inputs");
+    detail::check_extent("parameters", parameters_.size(), parameter_count_);
+    const Eigen::Ref<const Eigen::MatrixX<T>> samples(inputs);
+    const Eigen::Ref<const Eigen::VectorX<T>> weights(parameters_.cast<T>());
+    detail::LayerValues<Eigen::MatrixX<T>> values(inputs_, layers_);
+    Eigen::MatrixX<T> result(outputs(), samples.cols());
+    detail::for_each_block(samples.cols(), [&](Eigen::Index first, Eigen::Index count) {
+      values.load(samples.middleCols(first, count));
+      result.middleCols(first, count) = values.propagate(weights.data());
+    });
+    return result;
   }
 
  private:

@@ -24,6 +24,7 @@ enum class Stop {
   stalled,          ///< No step lowers the cost, yet the gradient says that one should: check it.
   not_finite,       ///< A NaN or an infinity from the objective barred the way.
   cancelled,        ///< The callback asked to stop.
+  overfitting,      ///< Training was stopped early, because the error on held-out samples no longer fell.
 };
 
 constexpr std::string_view to_string(Stop stop) {
@@ -38,6 +39,8 @@ constexpr std::string_view to_string(Stop stop) {
       return "not_finite";
     case Stop::cancelled:
       return "cancelled";
+    case Stop::overfitting:
+      return "overfitting";
   }
   return "unknown";
 }

@@ -1,0 +1,206 @@
+#pragma once
+
+#include <rootnet/core/progress.hpp>
+#include <rootnet/core/random.hpp>
+#include <rootnet/network/feedforward.hpp>
+#include <rootnet/network/regression.hpp>
+#include <rootnet/network/scaling.hpp>
+#include <rootnet/optimize/levenberg_marquardt.hpp>
+#include <rootnet/optimize/optimizer.hpp>
+
+#include <Eigen/Core>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace rootnet {
+
+/// A network with the scaling of its training samples, so that it works in the user's units.
+struct ScaledNetwork {
+  Network network;
+  MinMaxScaling input_scaling;
+  MinMaxScaling target_scaling;
+
+  /// The outputs for inputs that hold one sample per column.
+  template <class Inputs>
+  [[nodiscard]] Eigen::MatrixXd operator()(const Eigen::MatrixBase<Inputs>& inputs) const {
+    using Scaled = Eigen::MatrixX<typename Inputs::Scalar>;
+    return target_scaling.unscale(network(Scaled(input_scaling.scale(inputs))));
+  }
+};
+
+struct TrainingOptions {
+  double test_share = 0.15;        ///< Of the samples. These only measure the result.
+  double validation_share = 0.15;  ///< These stop a run early and choose among the runs. 0 turns that off.
+  /// A run ends once this share of the optimizer's iteration limit has helped only the training samples.
+  double patience = 0.1;
+  std::size_t runs = 1;         ///< The first starts from the network as given, the rest from random weights.
+  std::uint64_t seed = 1;       ///< For the split and those weights.
+  ProgressCallback progress{};  ///< Counts the optimizer's iterations over all runs.
+};
+
+/// The columns that served each purpose.
+struct SampleSplit {
+  std::vector<std::size_t> training{};
+  std::vector<std::size_t> validation{};
+  std::vector<std::size_t> test{};
+};
+
+/// Errors are mean squares in scaled units, and NaN where there were no such samples.
+struct TrainingResult {
+  ScaledNetwork model;
+  SampleSplit samples{};
+  Summary summary{};  ///< Of the best run. Its cost is the model's error on the training samples.
+  double validation_error = std::numeric_limits<double>::quiet_NaN();
+  double test_error = std::numeric_limits<double>::quiet_NaN();
+};
+
+namespace detail {
+
+inline SampleSplit split_samples(std::size_t count, const TrainingOptions& options, Random& random) {
+  check_fraction("test_share", options.test_share);
+  check_fraction("validation_share", options.validation_share);
+  check_fraction("test_share + validation_share", options.test_share + options.validation_share);
+  std::vector<std::size_t> rest(count);
+  std::iota(rest.begin(), rest.end(), std::size_t{0});
+  const auto draw = [&](double share) {
+    const auto wanted = static_cast<std::size_t>(std::llround(share * static_cast<double>(count)));
+    std::vector<std::size_t> drawn(std::min(wanted, rest.size() - 1));
+    for (std::size_t& sample : drawn) {
+      sample = std::exchange(rest[random.below(rest.size())], rest.back());
+      rest.pop_back();
+    }
+    return drawn;
+  };
+  SampleSplit split;
+  split.test = draw(options.test_share);
+  split.validation = draw(options.validation_share);
+  split.training = std::move(rest);
+  return split;
+}
+
+/// Keeps the parameters with the lowest validation error, and notices overfitting.
+template <class Errors>
+class EarlyStopping {
+ public:
+  EarlyStopping(const Errors& training, const Errors& validation)
+      : training_(training), validation_(validation) {}
+
+  void observe(const Eigen::VectorXd& parameters) {
+    const double error = validation_.value(parameters);
+    if (error < best_error_ || best_.size() == 0) {
+      best_ = parameters;
+      best_error_ = error;
+      training_error_at_best_.reset();
+      overfitting_epochs_ = 0;
+      return;
+    }
+    // A swarm that rests, or a noisy step that is worse all round, is no sign of overfitting.
+    if (!training_error_at_best_) training_error_at_best_ = training_.value(best_);
+    if (training_.value(parameters) < *training_error_at_best_) ++overfitting_epochs_;
+  }
+
+  [[nodiscard]] std::size_t overfitting_epochs() const { return overfitting_epochs_; }
+  [[nodiscard]] const Eigen::VectorXd& best() const { return best_; }
+
+ private:
+  const Errors& training_;
+  const Errors& validation_;
+  Eigen::VectorXd best_;
+  double best_error_ = 0;
+  std::optional<double> training_error_at_best_;
+  std::size_t overfitting_epochs_ = 0;
+};
+
+template <class Optimizer>
+std::size_t iterations_per_epoch(const Optimizer& optimizer, std::size_t samples) {
+  if constexpr (requires { std::size_t{optimizer.batch_size}; }) {
+    return std::max<std::size_t>(1, samples / std::max<std::size_t>(1, optimizer.batch_size));
+  } else {
+    return 1;
+  }
+}
+
+template <class Optimizer, class Errors>
+Summary train_once(Optimizer optimizer, std::size_t run, const Errors& training,
+                   const std::optional<Errors>& validation, const TrainingOptions& options,
+                   Eigen::VectorXd& parameters) {
+  if constexpr (requires { optimizer.seed += run; }) optimizer.seed += run;
+  const auto report = [&](const Progress& progress) {
+    return keep_going(options.progress,
+                      {run * progress.total + progress.done, options.runs * progress.total, progress.cost});
+  };
+  if (!validation) return optimizer.minimize(training, parameters, report);
+
+  constexpr std::size_t min_overfitting_epochs = 10;  // fewer are often chance
+  const std::size_t epoch = iterations_per_epoch(optimizer, training.sample_count());
+  EarlyStopping<Errors> watch(training, *validation);
+  bool cancelled = false;
+  Summary summary = optimizer.minimize(training, parameters, [&](const Progress& progress) {
+    if (progress.done % epoch == 0) watch.observe(parameters);
+    cancelled = !report(progress);
+    const double patience = options.patience * static_cast<double>(progress.total);
+    const bool overfitting = watch.overfitting_epochs() >= min_overfitting_epochs &&
+                             static_cast<double>(watch.overfitting_epochs() * epoch) >= patience;
+    return !cancelled && !overfitting;
+  });
+  if (summary.stop == Stop::cancelled && !cancelled) summary.stop = Stop::overfitting;
+  watch.observe(parameters);
+  parameters = watch.best();
+  summary.cost = training.value(parameters);
+  return summary;
+}
+
+}  // namespace detail
+
+/// Fits a network to samples, one per column: splits them, scales both sides to [-1, 1] by the training
+/// share, and keeps the best of the runs. After a cancellation it returns the best model so far.
+template <class Optimizer = LevenbergMarquardt, class Errors = Regression<>>
+  requires OptimizerFor<Optimizer, Errors>
+TrainingResult train(Network network, const Eigen::Ref<const Eigen::MatrixXd>& inputs,
+                     const Eigen::Ref<const Eigen::MatrixXd>& targets,
+                     const Optimizer& optimizer = {.max_iterations = 1000},
+                     const TrainingOptions& options = {}) {
+  detail::check_samples(network, inputs, targets);
+  detail::check_positive("runs", static_cast<double>(options.runs));
+  detail::check_positive("patience", options.patience);
+  Random random(options.seed);
+  const SampleSplit split = detail::split_samples(static_cast<std::size_t>(inputs.cols()), options, random);
+  TrainingResult result{{network, MinMaxScaling::of(detail::gather(inputs, split.training)),
+                         MinMaxScaling::of(detail::gather(targets, split.training))},
+                        split};
+  const auto errors_on = [&](std::span<const std::size_t> samples) {
+    return Errors(network, result.model.input_scaling.scale(detail::gather(inputs, samples)),
+                  result.model.target_scaling.scale(detail::gather(targets, samples)));
+  };
+  const Errors training = errors_on(split.training);
+  const auto validation =
+      split.validation.empty() ? std::nullopt : std::optional(errors_on(split.validation));
+
+  double best_error = std::numeric_limits<double>::quiet_NaN();
+  for (std::size_t run = 0; run < options.runs && result.summary.stop != Stop::cancelled; ++run) {
+    if (run > 0) network.randomize(random());
+    const Summary summary =
+        detail::train_once(optimizer, run, training, validation, options, network.parameters());
+    const double error = (validation ? *validation : training).value(network.parameters());
+    if (error < best_error || std::isnan(best_error)) {
+      best_error = error;
+      result.model.network = network;
+      result.summary = summary;
+    }
+    if (summary.stop == Stop::cancelled) result.summary.stop = Stop::cancelled;
+  }
+  if (validation) result.validation_error = best_error;
+  if (!split.test.empty()) result.test_error = errors_on(split.test).value(result.model.network.parameters());
+  return result;
+}
+
+}  // namespace rootnet
