@@ -6,3 +6,5 @@
 #include <rootnet/eigenproblem.hpp>
 #include <rootnet/network.hpp>
 #include <rootnet/optimize.hpp>
+#include <rootnet/polynomial.hpp>
+#include <rootnet/roots.hpp>

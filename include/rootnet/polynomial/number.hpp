@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cmath>
+#include <complex>
+#include <limits>
+#include <type_traits>
+
+namespace rootnet {
+namespace detail {
+
+template <class T>
+struct RealPart {
+  using Type = T;
+};
+
+template <class R>
+struct RealPart<std::complex<R>> {
+  using Type = R;
+};
+
+}  // namespace detail
+
+/// `R` for both `R` and `std::complex<R>`.
+template <class T>
+using RealOf = typename detail::RealPart<T>::Type;
+
+/// A binary floating-point type of fixed precision, built in or from Boost.Multiprecision, or its
+/// `std::complex`.
+template <class T>
+concept Coefficient = std::numeric_limits<RealOf<T>>::is_specialized &&
+                      !std::numeric_limits<RealOf<T>>::is_exact && std::numeric_limits<RealOf<T>>::radix == 2;
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_complex = !std::is_same_v<T, RealOf<T>>;
+
+template <class T>
+RealOf<T> real_part(const T& x) {
+  if constexpr (is_complex<T>) {
+    return x.real();
+  } else {
+    return x;
+  }
+}
+
+template <class T>
+RealOf<T> imag_part([[maybe_unused]] const T& x) {
+  if constexpr (is_complex<T>) {
+    return x.imag();
+  } else {
+    return 0;
+  }
+}
+
+template <class T>
+bool is_finite(const T& x) {
+  using std::isfinite;
+  return isfinite(real_part(x)) && isfinite(imag_part(x));
+}
+
+/// max(|re|, |im|), which cannot overflow.
+template <class T>
+RealOf<T> largest_part(const T& x) {
+  using std::abs;
+  const RealOf<T> re = abs(real_part(x));
+  if constexpr (is_complex<T>) {
+    const RealOf<T> im = abs(x.imag());
+    return re < im ? im : re;
+  } else {
+    return re;
+  }
+}
+
+/// The e with 2^(e-1) <= |x| < 2^e.
+template <class R>
+int binary_exponent(const R& x) {
+  using std::frexp;
+  int exponent = 0;
+  static_cast<void>(R(frexp(x, &exponent)));
+  return exponent;
+}
+
+/// x 2^exponent, going to zero or infinity however large the exponent.
+template <class R>
+R times_power_of_two(const R& x, long long exponent) {
+  using std::ldexp;
+  constexpr long long most = std::numeric_limits<int>::max();
+  return ldexp(x, static_cast<int>(exponent < -most ? -most : exponent > most ? most : exponent));
+}
+
+}  // namespace detail
+}  // namespace rootnet

@@ -1,0 +1,170 @@
+#pragma once
+
+#include <rootnet/polynomial/number.hpp>
+#include <rootnet/polynomial/small_vector.hpp>
+
+#include <algorithm>
+#include <complex>
+#include <cstddef>
+#include <initializer_list>
+#include <iterator>
+#include <ostream>
+#include <span>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace rootnet {
+namespace detail {
+
+template <class T>
+[[noreturn]] void throw_not_finite(const char* what, std::size_t index, const T& value) {
+  std::ostringstream message;
+  message << "rootnet: " << what << ' ' << index << " is " << value << ", not a finite number";
+  throw std::invalid_argument(message.str());
+}
+
+/// Ascending coefficients without the exact zeros at the top.
+template <class T>
+std::span<const T> trimmed(std::span<const T> coefficients) {
+  std::size_t size = coefficients.size();
+  while (size > 0 && coefficients[size - 1] == T(0)) --size;
+  return coefficients.first(size);
+}
+
+}  // namespace detail
+
+/// a0 + a1 x + ... + an x^n with finite coefficients. Exact zeros at the top are dropped; tiny ones never.
+template <Coefficient T>
+class Polynomial {
+ public:
+  using Real = RealOf<T>;
+
+  /// The zero polynomial.
+  Polynomial() = default;
+
+  /// Throws std::invalid_argument, naming the index, if a coefficient is NaN or infinite.
+  template <class Range = std::initializer_list<T>>
+  static Polynomial from_ascending(const Range& coefficients) {
+    return collect(coefficients).trim();
+  }
+
+  template <class Range = std::initializer_list<T>>
+  static Polynomial from_descending(const Range& coefficients) {
+    Polynomial p = collect(coefficients);
+    std::reverse(p.coefficients_.begin(), p.coefficients_.end());
+    return std::move(p).trim();
+  }
+
+  /// The monic polynomial with these roots. For real `T`, complex roots must come in conjugate pairs.
+  template <class Range = std::initializer_list<std::complex<Real>>>
+  static Polynomial from_roots(const Range& roots) {
+    std::vector<std::complex<Real>> pending;
+    for (const auto& root : roots) {
+      if (!detail::is_finite(root)) detail::throw_not_finite("root", pending.size(), root);
+      pending.emplace_back(Real(detail::real_part(root)), Real(detail::imag_part(root)));
+    }
+    std::vector<T> product{T(1)};
+    for (auto root = pending.begin(); root != pending.end(); ++root) {
+      if constexpr (detail::is_complex<T>) {
+        multiply(product, {-*root, T(1)});
+      } else if (root->imag() == 0) {
+        multiply(product, {-root->real(), T(1)});
+      } else {
+        const auto partner = std::find(root + 1, pending.end(), std::conj(*root));
+        if (partner == pending.end()) throw_unpaired(*root);
+        pending.erase(partner);
+        multiply(product,
+                 {root->real() * root->real() + root->imag() * root->imag(), -2 * root->real(), T(1)});
+      }
+    }
+    return from_ascending(product);
+  }
+
+  /// 0 for every constant, zero included.
+  std::size_t degree() const { return is_zero() ? 0 : coefficients_.size() - 1; }
+  bool is_zero() const { return coefficients_.empty(); }
+
+  /// In ascending powers; empty for the zero polynomial.
+  std::span<const T> coefficients() const { return {coefficients_.data(), coefficients_.size()}; }
+
+  /// The coefficient of x^power, which is zero above the degree.
+  T operator[](std::size_t power) const { return power < coefficients_.size() ? coefficients_[power] : T(0); }
+
+  T operator()(const Real& x) const { return horner<T>(x); }
+  std::complex<Real> operator()(const std::complex<Real>& z) const { return horner<std::complex<Real>>(z); }
+
+  Polynomial derivative() const {
+    std::vector<T> terms;
+    for (std::size_t k = 1; k < coefficients_.size(); ++k) terms.push_back(coefficients_[k] * Real(k));
+    return from_ascending(terms);
+  }
+
+  friend bool operator==(const Polynomial& p, const Polynomial& q) = default;
+
+  /// Prints like `x^3 - 6 x^2 + 11 x - 6`, in the stream's number format.
+  friend std::ostream& operator<<(std::ostream& out, const Polynomial& p) {
+    if (p.is_zero()) return out << 0;
+    for (std::size_t k = p.degree() + 1; k-- > 0;) {
+      if (p[k] == T(0)) continue;
+      const bool negative = detail::imag_part(p[k]) == 0 && detail::real_part(p[k]) < 0;
+      const T size = negative ? T(-p[k]) : p[k];
+      out << (k == p.degree() ? (negative ? "-" : "") : (negative ? " - " : " + "));
+      if (k == 0 || size != T(1)) {
+        (detail::imag_part(size) == 0 ? out << detail::real_part(size) : out << size) << (k > 0 ? " " : "");
+      }
+      if (k > 0) out << 'x';
+      if (k > 1) out << '^' << std::to_string(k);
+    }
+    return out;
+  }
+
+ private:
+  template <class Range>
+  static Polynomial collect(const Range& values) {
+    Polynomial p;
+    if constexpr (requires { std::size(values); })
+      p.coefficients_.reserve(static_cast<std::size_t>(std::size(values)));
+    for (const auto& value : values) {
+      const auto coefficient = static_cast<T>(value);
+      if (!detail::is_finite(coefficient))
+        detail::throw_not_finite("coefficient", p.coefficients_.size(), coefficient);
+      p.coefficients_.push_back(coefficient);
+    }
+    return p;
+  }
+
+  Polynomial trim() && {
+    while (!is_zero() && coefficients_.back() == T(0)) coefficients_.pop_back();
+    return std::move(*this);
+  }
+
+  static void multiply(std::vector<T>& product, std::initializer_list<T> factor) {
+    product.resize(product.size() + factor.size() - 1, T(0));
+    for (std::size_t k = product.size(); k-- > 0;) {
+      T sum(0);
+      for (std::size_t j = 0; j < factor.size() && j <= k; ++j) sum += factor.begin()[j] * product[k - j];
+      product[k] = sum;
+    }
+  }
+
+  [[noreturn]] static void throw_unpaired(const std::complex<Real>& root) {
+    std::ostringstream message;
+    message << "rootnet: the root " << root << " has no conjugate, so the polynomial is not real";
+    throw std::invalid_argument(message.str());
+  }
+
+  template <class Value, class Point>
+  Value horner(const Point& x) const {
+    Value value(0);
+    for (std::size_t k = coefficients_.size(); k-- > 0;) value = value * x + coefficients_[k];
+    return value;
+  }
+
+  // Up to degree 7, a polynomial built inside a loop costs no allocation.
+  SmallVector<T, 8> coefficients_;
+};
+
+}  // namespace rootnet

@@ -1,0 +1,64 @@
+#pragma once
+
+// One step from an approximate root to a proved one. docs/proofs.md derives each inequality.
+
+#include <rootnet/polynomial/compensated_horner.hpp>
+#include <rootnet/simd.hpp>
+
+#include <cstddef>
+#include <limits>
+
+namespace rootnet::detail {
+
+/// Proved roots that are closer than this many eps |z| are one and the same.
+inline constexpr int same_root_distance = 8;
+
+template <class P>
+struct Polished {
+  simd::Complex<P> root;
+  P modulus;
+  P radius;  ///< Where proved: exactly one root lies this close, and at most 2.6 eps |z|.
+  typename P::Mask proved;
+  typename P::Mask hopeless;  ///< Too ill-conditioned for further steps to help.
+};
+
+/// Chebyshev's third-order step, with a bound on the error that it leaves. The bound uses nothing but
+/// the polynomial near z, so each root is proved on its own. If the coefficients are real, a proved
+/// root has imaginary part zero exactly if the true root has.
+template <bool IsComplex, class P, class Coefficients>
+ROOTNET_INLINE Polished<P> polish(const Coefficients& coefficient, std::size_t degree,
+                                  const simd::Complex<P>& z) {
+  using T = typename P::Value;
+  const P u = T(std::numeric_limits<T>::epsilon() / 2);
+  const P terms = static_cast<int>(degree + 1);
+  const P modulus = sqrt(norm(z)) * (1 + 4 * u);
+  const Taylor<P> p = compensated_horner(coefficient, degree, z, modulus);
+
+  const auto inverse_slope = reciprocal(p.slope);
+  const auto newton = p.value * inverse_slope;
+  const auto curving = p.bend * inverse_slope * newton;
+  const auto root = z - mul_add(newton, curving, newton);
+
+  // From here on, lengths are relative to |z|.
+  const P per_modulus = 1 / modulus;
+  const P condition = p.magnitude * per_modulus * taxicab(inverse_slope);
+  const P step = taxicab(newton) * per_modulus * (1 + taxicab(curving));
+  const P x = terms * step;
+  const P y = terms * u;
+  const P residual =
+      condition * (y * (128 * y + 19 * x) + 0.25 * x * (x * x)) + step * (3 * norm(curving) + 16 * u);
+  const P error = 1.34 * residual;
+  const P sensitivity = condition * (terms * terms);
+  const auto isolated = sensitivity * (1.3 * step + 60 * u) <= 0.25;
+
+  // A part that the bound cannot tell from zero becomes zero: x^2 + 1 has the roots +-i.
+  const P slack = min(error, u) * modulus;
+  const P re = where(abs(root.re) > slack, root.re);
+  const P im = where(abs(root.im) > (IsComplex ? slack : error * modulus), root.im);
+  const P radius = 1.01 * mul_add(error + u, modulus, IsComplex ? 1.42 * slack : slack);
+  const auto proved = isolated & (error <= 2.5 * u);
+  return {select(proved, simd::Complex<P>(re, im), root), modulus, radius, proved,
+          !(sensitivity * (60 * u) <= 0.25)};
+}
+
+}  // namespace rootnet::detail

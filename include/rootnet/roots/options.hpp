@@ -1,0 +1,47 @@
+#pragma once
+
+#include <rootnet/core/progress.hpp>
+
+#include <cstddef>
+
+namespace rootnet {
+
+/// A larger degree is refused. Time grows with the square of the degree, and memory in proportion.
+inline constexpr std::size_t max_degree = 1'000'000;
+
+enum class Accuracy {
+  /// Each root within 4 eps |z| of the exact one, with a proved radius no larger.
+  full,
+  /// |p(z)| <= 4 n eps sum |a_k| |z|^k, in machine arithmetic. Radii are true, but may be large.
+  backward_stable,
+};
+
+struct Options {
+  Accuracy accuracy = Accuracy::full;
+  /// For a batch or one large polynomial; 0 is one per core. The results do not depend on it.
+  std::size_t threads = 1;
+  /// Called on the calling thread, during long solves only: with rows done in a batch, else with the
+  /// roots that the current stage has settled.
+  ProgressCallback progress{};
+};
+
+namespace detail {
+
+/// Reports progress, and remembers a request to stop.
+class Monitor {
+ public:
+  explicit Monitor(const ProgressCallback& callback) : callback_(&callback) {}
+
+  bool keep_going(std::size_t done, std::size_t total) {
+    cancelled_ = cancelled_ || !detail::keep_going(*callback_, {.done = done, .total = total});
+    return !cancelled_;
+  }
+  bool cancelled() const { return cancelled_; }
+
+ private:
+  const ProgressCallback* callback_;
+  bool cancelled_ = false;
+};
+
+}  // namespace detail
+}  // namespace rootnet

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <rootnet/core/status.hpp>
+#include <rootnet/polynomial/small_vector.hpp>
+
+#include <algorithm>
+#include <complex>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace rootnet {
+
+/// How the solve of one polynomial went.
+struct Report {
+  Status status = Status::converged;
+  int degree = 0;                ///< The number of roots.
+  int sweeps = 0;                ///< Passes over the roots, in every precision, restarts included.
+  bool seeds_declined = false;   ///< The seeder passed, or could not be asked, so polygon seeds were used.
+  bool used_safety_net = false;  ///< The seeds or the method failed, and Aberth's method started afresh.
+};
+
+/// The roots of one polynomial, sorted by real part and then imaginary part, or in the order of a
+/// WarmStart. Up to `InlineDegree` roots are held without allocation.
+template <class Real, std::size_t InlineDegree = 16>
+struct Roots : Report {
+  SmallVector<std::complex<Real>, InlineDegree> roots;
+  SmallVector<Real, InlineDegree> radii;          ///< Proved: the exact root is this close.
+  SmallVector<int, InlineDegree> multiplicities;  ///< An m-fold root stands m times.
+};
+
+/// The same for one row of a batch, which must outlive it.
+template <class Real>
+struct RootsView : Report {
+  std::span<const std::complex<Real>> roots;
+  std::span<const Real> radii;
+  std::span<const int> multiplicities;
+};
+
+/// A root that stands once, however often it is repeated. `Value` is real or complex.
+template <class Value, class Real>
+struct DistinctRoot {
+  Value value;
+  Real radius;
+  int multiplicity;
+};
+
+/// Each value of a `Roots` or a `RootsView` once, in the order in which they first appear.
+template <class Result>
+auto distinct_roots(const Result& result) {
+  using Real = typename decltype(result.radii)::value_type;
+  std::vector<DistinctRoot<std::complex<Real>, Real>> distinct;
+  for (std::size_t i = 0; i < result.roots.size(); ++i) {
+    const auto same = [&](const auto& seen) { return seen.value == result.roots[i]; };
+    if (result.multiplicities[i] == 1 || std::none_of(distinct.rbegin(), distinct.rend(), same)) {
+      distinct.push_back({result.roots[i], result.radii[i], result.multiplicities[i]});
+    }
+  }
+  return distinct;
+}
+
+namespace detail {
+
+/// Where a solve writes: room for one entry per root.
+template <class Real>
+struct Destination {
+  std::complex<Real>* roots;
+  Real* radii;
+  int* multiplicities;
+};
+
+}  // namespace detail
+}  // namespace rootnet

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <rootnet/roots/lanes/layout.hpp>
+#include <rootnet/simd.hpp>
+
+#include <array>
+#include <complex>
+#include <concepts>
+#include <cstddef>
+
+namespace rootnet {
+
+/// How the polynomials that a seeder sees relate to the caller's: q(x) = p(2^variable x) / 2^value.
+struct Scaling {
+  int value = 0;
+  int variable = 0;  ///< Not zero only if float cannot hold the polynomial otherwise.
+};
+
+/// What a seeder works on: one polynomial with its roots across the lanes, or one polynomial of a batch
+/// in each lane. Code that walks the roots in steps of `items_per_pack` serves both. Coefficients are
+/// floats, with the largest near 1, and neither the first nor the last below 2^-50.
+template <class P, std::size_t Rows, bool IsComplex>
+class SeedLanes : public detail::Layout<P, Rows> {
+  using Layout = detail::Layout<P, Rows>;
+
+ public:
+  using typename Layout::Complex;
+  using typename Layout::Mask;
+  static constexpr bool is_complex = IsComplex;
+  static constexpr std::size_t rows = Rows;
+  static constexpr std::size_t scratch_arrays = 3;
+
+  SeedLanes(const Layout& layout, std::size_t degree, detail::Column<float> coefficients,
+            const Scaling* scalings, detail::Column<float> seeds, float* scratch)
+      : Layout(layout),
+        degree_(degree),
+        coefficients_(coefficients),
+        scalings_(scalings),
+        seeds_(seeds),
+        scratch_(scratch) {}
+
+  ROOTNET_INLINE std::size_t degree() const { return degree_; }
+
+  /// a_k of each lane's polynomial: a `Pack`, or a `Complex` if `is_complex`.
+  ROOTNET_INLINE auto coefficient(std::size_t k) const {
+    return this->template spread<IsComplex>(coefficients_, k);
+  }
+
+  /// Each lane's own coefficient, for the pack that starts at a_k. Lanes past a_n hold anything.
+  ROOTNET_INLINE auto coefficients_from(std::size_t k) const {
+    if constexpr (IsComplex) {
+      return this->load(coefficients_, k);
+    } else {
+      return this->load(coefficients_.re, k);
+    }
+  }
+
+  /// The same for every lane, since a row of a batch that needs it is solved alone.
+  ROOTNET_INLINE int variable_exponent() const { return scalings_->variable; }
+
+  /// One of `scratch_arrays` arrays of degree + 1 items, for `load`, `store`, `spread` and `put`.
+  ROOTNET_INLINE float* scratch(std::size_t which) const {
+    return scratch_ + which * (degree_ + detail::max_lanes) * Rows;
+  }
+
+  /// Sets the pack of seeds that starts at root i. Lanes past the last root are ignored.
+  ROOTNET_INLINE void set(std::size_t i, const Complex& z) const {
+    this->store(seeds_, i, sparing_ ? select(spared_, this->load(seeds_, i), z) : z);
+  }
+
+  /// What a seeder returns if it never declines.
+  ROOTNET_INLINE static Mask all() { return !Mask{}; }
+
+  /// For seeders that think of one polynomial at a time. Calls `body(coefficient, set)` for each, where
+  /// `coefficient(k)` is the caller's a_k at the precision of float, `set(i, z)` places a seed, both in
+  /// `std::complex<double>`, and the body returns false to decline.
+  template <class Body>
+  ROOTNET_INLINE Mask for_each_row(const Body& body) const {
+    std::array<float, Rows> accepted{};
+    for (std::size_t row = this->first_row; row < this->first_row + Layout::rows_per_pack; ++row) {
+      const Scaling scaling = scalings_[row];
+      const auto coefficient = [&](std::size_t k) {
+        const int exponent = scaling.value - static_cast<int>(k) * scaling.variable;
+        const double im = IsComplex ? coefficients_.im[k * Rows + row] : 0;
+        return std::complex(std::ldexp(double{coefficients_.re[k * Rows + row]}, exponent),
+                            std::ldexp(im, exponent));
+      };
+      const double to_scaled = scaling.variable == 0 ? 1 : std::ldexp(1.0, -scaling.variable);
+      const auto set = [&](std::size_t i, const std::complex<double>& z) {
+        seeds_.re[i * Rows + row] = static_cast<float>(z.real() * to_scaled);
+        seeds_.im[i * Rows + row] = static_cast<float>(z.imag() * to_scaled);
+      };
+      accepted[row] = body(coefficient, set) ? 1 : 0;
+    }
+    return this->spread(accepted.data(), 0) > 0;
+  }
+
+  /// Makes `set` leave these rows alone.
+  ROOTNET_INLINE void spare(const Mask& seeded) {
+    spared_ = seeded;
+    sparing_ = true;
+  }
+
+ private:
+  std::size_t degree_;
+  detail::Column<float> coefficients_;
+  const Scaling* scalings_;
+  detail::Column<float> seeds_;
+  float* scratch_;
+  Mask spared_{};
+  bool sparing_ = false;
+};
+
+/// A source of starting points. `seed(lanes)` is a const template over SeedLanes, marked ROOTNET_INLINE.
+/// It sets one seed per root, and returns the mask of polynomials that it accepts; the others get
+/// polygon seeds. A seeder made for one degree also has `degree()`, and is asked about no other.
+template <class S>
+concept Seeder = requires(const S& seeder, const SeedLanes<detail::simd::Single<float>, 1, false>& lanes) {
+  seeder.seed(lanes);
+};
+
+/// An update rule: Aberth or DurandKerner.
+template <class M>
+concept RootMethod = requires {
+  { M::needs_slope } -> std::convertible_to<bool>;
+};
+
+}  // namespace rootnet
