@@ -185,6 +185,30 @@ TEST_CASE("Bayesian regularisation finds the evidence's maximum for a mean") {
   CHECK(summary.effective_parameters == doctest::Approx(expected / 2).epsilon(1e-5));
 }
 
+TEST_CASE("Bayesian regularisation leaves a fit that interpolates the noise") {
+  const auto bumps = [](Eigen::Index points) {  // 60 narrow Gaussians on [-1, 1]
+    MatrixXd features(points, 60);
+    for (Eigen::Index j = 0; j < features.cols(); ++j) {
+      const double center = static_cast<double>(j) / 29.5 - 1;
+      features.col(j) = (-100 * (Eigen::ArrayXd::LinSpaced(points, -1, 1) - center).square()).exp();
+    }
+    return features;
+  };
+  const auto wave = [](Eigen::Index points) -> VectorXd {
+    return Eigen::ArrayXd::LinSpaced(points, -3, 3).sin();
+  };
+  Random random(1);
+  for (int draw = 0; draw < 5; ++draw) {
+    VectorXd noisy = wave(40);
+    for (double& y : noisy) y += 0.2 * random.normal();
+    VectorXd plain = VectorXd::Zero(60);
+    VectorXd bayesian = plain;
+    LevenbergMarquardt{}.minimize(linear(bumps(40), noisy), plain);
+    CHECK(BayesianRegularization{}.minimize(linear(bumps(40), noisy), bayesian).converged());
+    CHECK(distance(bumps(300) * bayesian, wave(300)) < 0.9 * distance(bumps(300) * plain, wave(300)));
+  }
+}
+
 TEST_CASE("Bayesian regularisation does not shrink unpenalized parameters") {
   const Fit fit = linear(MatrixXd{{1, 0}, {1, 0}, {0, 1}, {0, 1}}, VectorXd{{2, 4, 2, 4}});
   VectorXd x{{1, 1}};

@@ -1,13 +1,85 @@
 #pragma once
 
 #include <rootnet/optimize/damped_step.hpp>
+#include <rootnet/optimize/evidence.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <utility>
 
 namespace rootnet {
+namespace detail {
+
+template <LeastSquaresObjective F>
+class BayesianRun {
+ public:
+  BayesianRun(const F& objective, Eigen::Index weights, std::size_t warm_up, const DampingOptions& damping)
+      : objective_(objective), weights_(weights), plain_epochs_(warm_up), damping_(damping) {}
+
+  Stop epoch(Eigen::VectorXd& x, double& cost) {
+    NormalEquations model = normal_equations_of(objective_, x);
+    const bool warming = plain_epochs_ > 0;
+    const bool settled =
+        !warming && update_penalty(Evidence<>(model, x, weights_, cost), weight_cost(x), cost);
+    const Stop stop = descend(std::move(model), x, cost);
+    if (warming) plain_epochs_ = stop == unfinished ? plain_epochs_ - 1 : 0;
+    // When the data determine nothing, the weights shrink for ever.
+    if (settled && stop == unfinished && gamma_ < negligible) return Stop::converged;
+    if (stop != Stop::converged || settled) return stop;
+    step_ = DampedStep<>(damping_);  // its last steps raised the damping, and the cost is about to change
+    return unfinished;
+  }
+
+  [[nodiscard]] double penalty() const { return penalty_; }
+  [[nodiscard]] double gamma() const { return gamma_; }
+
+ private:
+  static constexpr double negligible = 1e-6;
+
+  [[nodiscard]] double weight_cost(const Eigen::VectorXd& x) const {
+    return x.head(weights_).squaredNorm() / 2;
+  }
+
+  // Returns whether the change was too small to matter.
+  template <class Model>
+  bool update_penalty(const Model& evidence, double weight_cost, double cost) {
+    const double old = penalty_;
+    gamma_ = evidence.determined_weights(old);
+    penalty_ = evidence.next_penalty(gamma_);
+    if (!std::exchange(surveyed_, true)) penalty_ = evidence.survey(penalty_);
+    return std::abs(penalty_ - old) * weight_cost <= negligible * (cost + old * weight_cost) ||
+           std::max(penalty_, old) <= evidence.smallest_penalty();
+  }
+
+  Stop descend(NormalEquations model, Eigen::VectorXd& x, double& cost) {
+    model.curvature.diagonal().head(weights_).array() += penalty_;
+    model.gradient.head(weights_) += penalty_ * x.head(weights_);
+    double trial_cost = cost;
+    const auto total_at = [&](const Eigen::VectorXd& point) {
+      trial_cost = cost_of(objective_, point);
+      return trial_cost + penalty_ * weight_cost(point);
+    };
+    const Eigen::VectorXd old = x;
+    double total = cost + penalty_ * weight_cost(x);
+    const Stop stop = step_.take(model, total_at, x, total);
+    if (x != old) cost = trial_cost;
+    return stop;
+  }
+
+  const F& objective_;
+  Eigen::Index weights_;
+  std::size_t plain_epochs_;
+  DampingOptions damping_;
+  DampedStep<> step_{damping_};
+  double penalty_ = 0;
+  double gamma_ = static_cast<double>(weights_);
+  bool surveyed_ = false;
+};
+
+}  // namespace detail
 
 struct BayesianSummary : Summary {
   double penalty = 0;               ///< The final alpha / beta.
@@ -30,60 +102,12 @@ struct BayesianRegularization {
     detail::check_dense_start(x);
     detail::check_option(unpenalized < static_cast<std::size_t>(x.size()), "unpenalized",
                          static_cast<double>(unpenalized), "below the number of parameters");
-    const Eigen::Index weights = x.size() - static_cast<Eigen::Index>(unpenalized);
-    const detail::DampingOptions damping{step_tolerance, 0, initial_damping, false};
-    detail::DampedStep<> step(damping);
-    double penalty = 0;
-    double gamma = static_cast<double>(weights);
-    std::size_t plain_epochs = warm_up;
-
-    double data_cost = 0;
-    const auto weight_cost = [&](const Eigen::VectorXd& point) {
-      return point.head(weights).squaredNorm() / 2;
-    };
-    const auto total_cost = [&](const Eigen::VectorXd& point) {
-      data_cost = cost_of(objective, point);
-      return data_cost + penalty * weight_cost(point);
-    };
-    const Summary summary = detail::iterate_until_stop(
-        cost_of(objective, x), max_iterations, target_cost, callback, [&](double& cost) {
-          NormalEquations model = normal_equations_of(objective, x);
-          const double old_penalty = penalty;
-          const bool warming = plain_epochs > 0;
-          if (!warming && weight_cost(x) > 0) {
-            gamma = determined_parameters(model.curvature, weights, penalty);
-            const double spare =
-                static_cast<double>(model.residual_count) - static_cast<double>(unpenalized) - gamma;
-            penalty = gamma * cost / (std::max(spare, 1e-3) * weight_cost(x));
-          }
-          model.curvature.diagonal().head(weights).array() += penalty;
-          model.gradient.head(weights) += penalty * x.head(weights);
-
-          double total = cost + penalty * weight_cost(x);
-          const double old_total = total;
-          const Stop stop = step.take(model, total_cost, x, total);
-          if (total != old_total) cost = data_cost;
-          if (warming) plain_epochs = stop == detail::unfinished ? plain_epochs - 1 : 0;
-          const bool settled = !warming && std::abs(penalty - old_penalty) * weight_cost(x) <= 1e-6 * total;
-          if (stop != Stop::converged || settled) return stop;
-          step = detail::DampedStep<>(damping);
-          return detail::unfinished;
-        });
-    return {summary, penalty, gamma};
-  }
-
- private:
-  // gamma = n - penalty * trace (J'J + penalty I)^-1, over the n penalised parameters.
-  template <class Matrix>
-  static double determined_parameters(const Matrix& curvature, Eigen::Index weights, double penalty) {
-    penalty = std::max(penalty, 1e-13 * curvature.diagonal().maxCoeff());
-    Matrix regularized = curvature;
-    regularized.diagonal().head(weights).array() += penalty;
-    const Eigen::LLT<Eigen::Ref<Matrix>> cholesky(regularized);
-    if (cholesky.info() != Eigen::Success) return 0;
-    Matrix inverse_factor = Matrix::Identity(curvature.rows(), weights);
-    cholesky.matrixL().solveInPlace(inverse_factor);
-    return std::max(0.0, static_cast<double>(weights) - penalty * inverse_factor.squaredNorm());
+    detail::BayesianRun<F> run(objective, x.size() - static_cast<Eigen::Index>(unpenalized), warm_up,
+                               {.step_tolerance = step_tolerance, .initial_damping = initial_damping});
+    const Summary summary =
+        detail::iterate_until_stop(cost_of(objective, x), max_iterations, target_cost, callback,
+                                   [&](double& cost) { return run.epoch(x, cost); });
+    return {summary, run.penalty(), run.gamma()};
   }
 };
 
