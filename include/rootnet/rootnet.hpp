@@ -8,3 +8,4 @@
 #include <rootnet/optimize.hpp>
 #include <rootnet/polynomial.hpp>
 #include <rootnet/roots.hpp>
+#include <rootnet/version.hpp>
