@@ -5,6 +5,7 @@
 #include <rootnet/core.hpp>
 #include <rootnet/eigenproblem.hpp>
 #include <rootnet/network.hpp>
+#include <rootnet/neural.hpp>
 #include <rootnet/optimize.hpp>
 #include <rootnet/polynomial.hpp>
 #include <rootnet/roots.hpp>

@@ -1,0 +1,2 @@
+add_executable(pretrain pretrain.cpp)
+target_link_libraries(pretrain PRIVATE rootnet::rootnet)

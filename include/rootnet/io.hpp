@@ -1,0 +1,5 @@
+#pragma once
+
+// Saving and loading models. This header needs nlohmann-json, so <rootnet/rootnet.hpp> leaves it out.
+
+#include <rootnet/io/model_file.hpp>

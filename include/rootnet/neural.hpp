@@ -1,0 +1,6 @@
+#pragma once
+
+#include <rootnet/neural/neural_seeds.hpp>
+#include <rootnet/neural/pretrained_seeds.hpp>
+#include <rootnet/neural/train_seeds.hpp>
+#include <rootnet/roots.hpp>
