@@ -1,5 +1,7 @@
 #pragma once
 
 #include <rootnet/eigenproblem/modes.hpp>
+#include <rootnet/eigenproblem/ode_eigenproblem.hpp>
+#include <rootnet/eigenproblem/solve_collocation.hpp>
 #include <rootnet/eigenproblem/solve_modes.hpp>
 #include <rootnet/eigenproblem/sturm_liouville.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/eigenproblem/boundary.hpp>
+#include <rootnet/eigenproblem/request.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <rootnet/core/status.hpp>
-#include <rootnet/eigenproblem/boundary.hpp>
+#include <rootnet/eigenproblem/request.hpp>
 #include <rootnet/eigenproblem/piece_basis.hpp>
 
 #include <algorithm>

@@ -26,7 +26,7 @@ namespace detail {
 template <class T>
 class ModeSolver {
  public:
-  struct Cancelled {};
+  
 
   /// `best` is kept up to date, so that it outlasts a cancellation.
   ModeSolver(const SturmLiouville<T>& problem, ModeRange range, const ModeOptions& options, Modes<T>& best)
@@ -207,7 +207,7 @@ class ModeSolver {
   Modes<T>& best_;
   std::size_t met_ = 0;
   std::function<void()> checkpoint_ = [this] {
-    if (!keep_going(options_.progress, {.done = met_, .total = range_.count})) throw Cancelled{};
+    if (!keep_going(options_.progress, {.done = met_, .total = range_.count})) throw EigenproblemCancelled{};
   };
   Mesh<T> mesh_;
   T unit_ = 1;
@@ -227,7 +227,7 @@ Modes<T> solve_modes(const SturmLiouville<T>& problem, ModeRange range, const Mo
   Modes<T> modes{.first = range.first};
   try {
     modes.status = detail::ModeSolver<T>(problem, range, options, modes).run();
-  } catch (const typename detail::ModeSolver<T>::Cancelled&) {
+  } catch (const detail::EigenproblemCancelled&) {
     modes.status = Status::cancelled;
   }
   return modes;

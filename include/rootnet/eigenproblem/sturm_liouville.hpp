@@ -2,6 +2,7 @@
 
 #include <rootnet/core/progress.hpp>
 #include <rootnet/eigenproblem/boundary.hpp>
+#include <rootnet/eigenproblem/request.hpp>
 
 #include <algorithm>
 #include <array>
@@ -52,7 +53,7 @@ inline constexpr std::size_t max_mode_index = 50'000;
 namespace detail {
 
 inline double eigenfunction_tolerance(const ModeOptions& options) {
-  return options.eigenfunction_tolerance.value_or(std::max(1e4 * options.tolerance, 1e-8));
+  return options.eigenfunction_tolerance.value_or(function_tolerance_for(options.tolerance));
 }
 
 /// p, q and w by number, for code that treats them alike.
@@ -97,11 +98,7 @@ void check_problem(const SturmLiouville<T>& problem) {
   }
 }
 
-template <class Number>
-void check_setting(const char* name, Number value, Number lowest, Number highest) {
-  if (lowest <= value && value <= highest) return;
-  reject_eigenproblem(name, " is ", value, "; it must be from ", lowest, " to ", highest);
-}
+
 
 template <class T>
 void check_request(ModeRange range, const ModeOptions& options) {
