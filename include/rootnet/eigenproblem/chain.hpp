@@ -70,12 +70,12 @@ class Chain {
 
   /// A load that excites all modes about equally.
   void random_load(Random& random, Vector& load) const {
-    for (T& entry : load) entry = T(random.uniform(-1, 1));
     for (std::size_t e = 0; e < elements_.size(); ++e) {
+      const T size = std::sqrt(elements_[e]->mass.constant);
       T* out = load.data() + offset(e);
-      out[0] *= std::sqrt(elements_[e]->mass.constant);
-      out[1] *= std::sqrt(elements_[e]->mass.ramp);
-      interior(out) *= elements_[e]->softness.sqrt();
+      out[0] = size * T(random.uniform(-1, 1));
+      out[1] = size * T(random.uniform(-1, 1));
+      interior(out) = T(random.uniform(-1, 1)) * elements_[e]->softness.sqrt();
     }
   }
 
@@ -102,8 +102,8 @@ class Chain {
       const Border<T>& k = element.stiffness;
       const Border<T>& m = element.mass;
       Interior<T> diagonal = 1 - (lambda + element.shift) * element.softness;
-      resonant = piece_units - 1;
-      while (resonant > 0 && diagonal[resonant] + diagonal[resonant - 1] < 0) --resonant;
+      resonant = 0;
+      while (resonant + 1 < piece_units && diagonal[resonant] + diagonal[resonant + 1] < 0) ++resonant;
       const T detuning = std::exchange(diagonal[resonant], 1);
       inverse = diagonal.inverse();
       inverse[resonant] = 0;
@@ -126,7 +126,7 @@ class Chain {
       response = solve_pivot(coupling);
       impedance = right - coupling[0] * response[0] - coupling[1] * response[1];
       const std::size_t in_pivot = determinant < 0 ? 1 : detuning < 0 ? 2 : 0;
-      return static_cast<std::size_t>(piece_units - 1 - resonant) + in_pivot;
+      return static_cast<std::size_t>(resonant) + in_pivot;
     }
 
     [[nodiscard]] std::array<T, 2> solve_pivot(const std::array<T, 2>& b) const {

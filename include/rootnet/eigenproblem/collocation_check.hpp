@@ -19,9 +19,10 @@ Jets<T> chebyshev_polynomials(const Eigen::VectorX<T>& t, Eigen::Index count) {
   p.slope.col(1).setOnes();
   for (Eigen::Index n = 2; n < count; ++n) {
     for (Eigen::Index i = 0; i < t.size(); ++i) {
-      p.set(i, n, {2 * t[i] * p.value(i, n - 1) - p.value(i, n - 2),
-                   2 * t[i] * p.slope(i, n - 1) + 2 * p.value(i, n - 1) - p.slope(i, n - 2),
-                   2 * t[i] * p.curvature(i, n - 1) + 4 * p.slope(i, n - 1) - p.curvature(i, n - 2)});
+      p.set(i, n,
+            {2 * t[i] * p.value(i, n - 1) - p.value(i, n - 2),
+             2 * t[i] * p.slope(i, n - 1) + 2 * p.value(i, n - 1) - p.slope(i, n - 2),
+             2 * t[i] * p.curvature(i, n - 1) + 4 * p.slope(i, n - 1) - p.curvature(i, n - 2)});
     }
   }
   return p;
@@ -43,13 +44,15 @@ struct CollocationCheck {
     using Vector = Eigen::VectorX<T>;
     constexpr Eigen::Index points = 1024;
     constexpr T safety = 2;
-    const Eigen::Index degree = std::max<Eigen::Index>(parameters.size() / 3, 4 * static_cast<Eigen::Index>(equation.mode)) + 24;
+    const Eigen::Index degree =
+        std::max<Eigen::Index>(parameters.size() / 3, 4 * static_cast<Eigen::Index>(equation.mode)) + 24;
     const CollocationEquations<T> equations(equation, PointSet<T>::chebyshev(points), 2 * degree + 1);
     const Jets<T> u = equation.trial.evaluate(equations.t(), parameters);
     const Vector values = u.value.col(0).head(points);
     largest_value = values.cwiseAbs().maxCoeff();
     const Vector residuals = equations.residuals(u, lambda);
-    const Jets<T> basis = equation.trial.constrain(equations.t(), chebyshev_polynomials(equations.t(), degree));
+    const Jets<T> basis =
+        equation.trial.constrain(equations.t(), chebyshev_polynomials(equations.t(), degree));
     const Eigen::MatrixX<T> jacobian = equations.jacobian(u, lambda, basis);
     if (!residuals.allFinite() || !jacobian.allFinite()) return;
 
@@ -64,7 +67,8 @@ struct CollocationCheck {
     const Jets<T> better = u.plus(basis, -cure - step * imitation);
     const T left = equations.residuals(better, lambda + step * equation.lambda_unit).norm();
 
-    const T error = safety * (std::abs(step) + left / own.norm()) * equation.lambda_unit + 8 * spacing_at(lambda);
+    const T error =
+        safety * (std::abs(step) + left / own.norm()) * equation.lambda_unit + 8 * spacing_at(lambda);
     if (!std::isfinite(error)) return;
     eigenvalue_error = error;
     function_error = safety * ((better.value - u.value).cwiseAbs().maxCoeff() + left) / largest_value;

@@ -126,7 +126,8 @@ class CollocationEquations {
   /// The quantity that the normalisation sets to `target()`.
   [[nodiscard]] T measure(const Jets<T>& u) const {
     const Vector terms = measured(u).col(0);
-    return rule_.weights.dot(kind_ == Normalisation::Kind::square_integral ? Vector(terms.cwiseAbs2()) : terms);
+    return rule_.weights.dot(kind_ == Normalisation::Kind::square_integral ? Vector(terms.cwiseAbs2())
+                                                                           : terms);
   }
 
   [[nodiscard]] Vector residuals(const Jets<T>& u, T lambda) const {
@@ -143,8 +144,11 @@ class CollocationEquations {
     const Eigen::Index columns = tangents.value.cols();
     Eigen::MatrixX<T> result = Eigen::MatrixX<T>::Zero(points() + 1, columns + 1);
     for (Eigen::Index i = 0; i < points(); ++i) {
-      const auto [by_value, by_slope, by_lambda] = equation_.gradient(t_[i], {u.value(i, 0), u.slope(i, 0), lambda});
-      result.row(i).head(columns) = factors_[i] * (tangents.curvature.row(i) - by_value * tangents.value.row(i) - by_slope * tangents.slope.row(i));
+      const auto [by_value, by_slope, by_lambda] =
+          equation_.gradient(t_[i], {u.value(i, 0), u.slope(i, 0), lambda});
+      result.row(i).head(columns) =
+          factors_[i] *
+          (tangents.curvature.row(i) - by_value * tangents.value.row(i) - by_slope * tangents.slope.row(i));
       result(i, columns) = -factors_[i] * by_lambda * equation_.lambda_unit;
     }
     Vector weights = rule_.weights;

@@ -81,7 +81,10 @@ class CollocationFit {
     PivotedQr<T> qr(jacobian);
     const Eigen::Index rank = qr.setThreshold(negligible).rank();
     directions_ = Matrix::Identity(weights + 1, rank);
-    qr.matrixR().topLeftCorner(rank, rank).template triangularView<Eigen::Upper>().solveInPlace(directions_.topRows(rank));
+    qr.matrixR()
+        .topLeftCorner(rank, rank)
+        .template triangularView<Eigen::Upper>()
+        .solveInPlace(directions_.topRows(rank));
     directions_ = qr.colsPermutation() * directions_;
   }
 
@@ -110,7 +113,8 @@ class CollocationFit {
   [[nodiscard]] Matrix jacobian(const Vector& x) const {
     const auto [parameters, lambda] = decode(x);
     if (!train_inner_) return equations_.jacobian(function(parameters), lambda, tangents_) * directions_;
-    return equations_.jacobian(function(parameters), lambda, equation_.trial.tangents(equations_.t(), parameters, true));
+    return equations_.jacobian(function(parameters), lambda,
+                               equation_.trial.tangents(equations_.t(), parameters, true));
   }
 
  private:

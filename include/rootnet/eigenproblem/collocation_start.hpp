@@ -24,6 +24,7 @@ template <class T>
 struct Sketch {
   Eigen::VectorX<T> t, u;
   T lambda = 0;
+  bool solved = false;  ///< Whether it is near a solution of the full equation.
 };
 
 /// A rough solution on the wanted branch, since training from random weights ends on an arbitrary mode.
@@ -59,7 +60,8 @@ class CollocationStart {
     check_finite(guess);
     const std::optional<T> lambda = linear_eigenvalue(mode, guess);
     if (!lambda) reject_eigenproblem("no lambda gives y ", mode, " zeros; does f depend on lambda and y?");
-    const T reach = std::max(std::abs(*lambda), std::abs(linear_eigenvalue(mode + 1, guess).value_or(0) - *lambda));
+    const T reach =
+        std::max(std::abs(*lambda), std::abs(linear_eigenvalue(mode + 1, guess).value_or(0) - *lambda));
     equation_.lambda_unit = reach > 0 ? reach : 1;
 
     const Vector shape = scaled(linear_shape(*lambda));
@@ -89,7 +91,9 @@ class CollocationStart {
       const T s = i < cells_ ? 0 : place - T(cell);
       const T first = (padded[cell + 1] - padded[cell - 1]) / 2;
       const T second = padded[cell + 1] - 2 * padded[cell] + padded[cell - 1];
-      jets.set(i, 0, {padded[cell] + s * (first + s * second / 2), (first + s * second) / step_, second / step_ / step_});
+      jets.set(i, 0,
+               {padded[cell] + s * (first + s * second / 2), (first + s * second) / step_,
+                second / step_ / step_});
     }
     return jets;
   }
@@ -102,9 +106,11 @@ class CollocationStart {
       const T t = equations_.t()[i];
       const T at_zero = equation_.g(t, {0, 0, lambda});
       const T by_value = (equation_.g(t, {probe, 0, lambda}) - at_zero) / probe;
-      const T by_slope = (equation_.g(t, {0, probe, lambda}) - equation_.g(t, {0, -probe, lambda})) / (2 * probe);
+      const T by_slope =
+          (equation_.g(t, {0, probe, lambda}) - equation_.g(t, {0, -probe, lambda})) / (2 * probe);
       for (Eigen::Index j = std::max<Eigen::Index>(i - 1, 0); j <= std::min(i + 1, cells_ - 1); ++j) {
-        diagonals(i, j - i + 1) = by_value * tangents_.value(i, j) + by_slope * tangents_.slope(i, j) - tangents_.curvature(i, j);
+        diagonals(i, j - i + 1) =
+            by_value * tangents_.value(i, j) + by_slope * tangents_.slope(i, j) - tangents_.curvature(i, j);
       }
     }
     return diagonals;
@@ -114,7 +120,8 @@ class CollocationStart {
     const Eigen::MatrixX<T> diagonals = linearised(lambda);
     for (Eigen::Index i = 0; i < cells_; ++i) {
       if (std::isfinite(diagonals(i, 1))) continue;
-      reject_eigenproblem("f is not finite at x = ", equation_.x(equations_.t()[i]), " for small y and lambda = ", lambda);
+      reject_eigenproblem("f is not finite at x = ", equation_.x(equations_.t()[i]),
+                          " for small y and lambda = ", lambda);
     }
   }
 
@@ -176,7 +183,8 @@ class CollocationStart {
     if (normalisation.kind == Normalisation::Kind::square_integral) return shape * std::sqrt(ratio);
     if (!has_zero_conditions(equation_.problem)) return ratio < 0 ? Vector(-shape) : shape;
     if (std::abs(measure) < vanishing) {
-      reject_eigenproblem("the normalisation at x = ", normalisation.x, " sets what is zero in mode ", equation_.mode, "; choose another x");
+      reject_eigenproblem("the normalisation at x = ", normalisation.x, " sets what is zero in mode ",
+                          equation_.mode, "; choose another x");
     }
     return shape * ratio;
   }
@@ -198,7 +206,7 @@ class CollocationStart {
         stride = (share - next) / 4;
       }
     }
-    return share == 0;
+    return sketch.solved = share == 0;
   }
 
   /// Gives up as soon as the steps stop shrinking, since it may then be heading for another branch.
@@ -215,7 +223,9 @@ class CollocationStart {
       if (!(size <= allowed)) return false;
       sketch.u += step.head(cells_);
       sketch.lambda += step[cells_] * equation_.lambda_unit;
-      if (size < precision) return sign_changes(sketch.u, precision * precision) <= equation_.mode && sign_changes(sketch.u, T{0}) >= equation_.mode;
+      if (size < precision)
+        return sign_changes(sketch.u, precision * precision) <= equation_.mode &&
+               sign_changes(sketch.u, T{0}) >= equation_.mode;
       allowed = size / 2;
     }
   }

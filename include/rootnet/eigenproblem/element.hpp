@@ -5,8 +5,9 @@
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 
+#include <algorithm>
 #include <limits>
-#include <numbers>
+#include <utility>
 
 namespace rootnet::detail {
 
@@ -27,13 +28,13 @@ template <class T>
 struct Element {
   Border<T> stiffness, mass;
   T shift = 0;
-  Interior<T> softness;  ///< Ascending.
+  Interior<T> softness;  ///< Descending.
   DenseOf<T> modes;      ///< The interior modes as weights of the units.
 
   explicit Element(const Piece<T>& piece) {
     const PieceBasis<T>& basis = PieceBasis<T>::get();
     const auto form = [&](const DenseOf<T>& functions, const DenseOf<T>& plain, const NodeValues<T>& factor) {
-      return (factor == factor[0]).all() ? DenseOf<T>(factor[0] * plain) : basis.products(functions, factor);
+      return is_constant(factor) ? DenseOf<T>(factor[0] * plain) : basis.products(functions, factor);
     };
     const T half = piece.half();
     const DenseOf<T> k = form(basis.slopes, basis.stiffness, piece.p() / half) +
@@ -43,8 +44,22 @@ struct Element {
     // Inverting the stiffness, not the mass, gives the lowest modes the best accuracy. The shift makes it
     // positive definite: the integral of p y'^2 is at least (pi / 2)^2 min p / half^2 times that of y^2.
     shift = (-(piece.q() + piece.p().minCoeff() / half / half) / piece.w()).maxCoeff();
-    DenseOf<T> reduced = m.bottomRightCorner(piece_units, piece_units);
-    DenseOf<T> shifted = k.bottomRightCorner(piece_units, piece_units) + shift * reduced;
+    DenseOf<T> inner_mass = m.bottomRightCorner(piece_units, piece_units);
+    DenseOf<T> shifted = k.bottomRightCorner(piece_units, piece_units) + shift * inner_mass;
+    if (std::ranges::all_of(piece.samples, is_constant)) {
+      softness = inner_mass.diagonal().array() / shifted.diagonal().array();
+      modes = shifted.diagonal().cwiseSqrt().cwiseInverse().asDiagonal();
+    } else {
+      diagonalise(std::move(shifted), inner_mass);
+    }
+    stiffness = border_of(k);
+    mass = border_of(m);
+  }
+
+ private:
+  static bool is_constant(const NodeValues<T>& values) { return (values == values[0]).all(); }
+
+  void diagonalise(DenseOf<T> shifted, const DenseOf<T>& inner_mass) {
     Eigen::LLT<DenseOf<T>> cholesky(shifted);
     // Only coefficients that span 16 digits on one piece get here, and the error estimate sees the change.
     for (T lift = std::numeric_limits<T>::epsilon(); cholesky.info() != Eigen::Success && lift < 1;
@@ -54,15 +69,12 @@ struct Element {
     }
     DenseOf<T> inverse = DenseOf<T>::Identity(piece_units, piece_units);
     cholesky.matrixU().solveInPlace(inverse);
-    reduced = inverse.transpose() * DenseOf<T>(reduced * inverse);
-    const Eigen::SelfAdjointEigenSolver<DenseOf<T>> solver(reduced);
-    softness = solver.eigenvalues().array().max(0);
-    modes = inverse * solver.eigenvectors();
-    stiffness = border_of(k);
-    mass = border_of(m);
+    const Eigen::SelfAdjointEigenSolver<DenseOf<T>> solver(
+        product<T>(inverse.transpose(), product(inner_mass, inverse)));
+    softness = solver.eigenvalues().reverse().array().max(0);
+    modes = product(inverse, solver.eigenvectors()).rowwise().reverse();
   }
 
- private:
   [[nodiscard]] Border<T> border_of(const DenseOf<T>& form) const {
     return {form(0, 0), form(0, 1), form(1, 1), modes.transpose() * form.col(0).tail(piece_units),
             modes.transpose() * form.col(1).tail(piece_units)};

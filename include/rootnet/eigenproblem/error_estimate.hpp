@@ -16,7 +16,7 @@ template <class T>
 struct ModeIntegrals {
   T norm = 0;         ///< Of w y^2.
   T kinetic = 0;      ///< Of p y'^2.
-  T detuning = 0;     ///< Of (q - lambda w) y^2, with the ends' terms. It cancels `kinetic` at an eigenvalue.
+  T imbalance = 0;    ///< Of p y'^2 + (q - lambda w) y^2, with the ends' terms: zero at an eigenvalue.
   T magnitude = 0;    ///< Of the absolute values of all terms, which sets the rounding error.
   T blur = 0;         ///< The effect of knowing the jumps' places to one floating-point number only.
   T shape_error = 0;  ///< The squared L2 error that the residual implies.
@@ -44,21 +44,22 @@ struct ErrorEstimate {
     const PieceBasis<T>& basis = PieceBasis<T>::get();
     const Eigen::Index count = std::ssize(lambdas);
     Eigen::Map<DenseOf<T>> all(vectors.data(), residual_errors.rows() * piece_weights, count);
-    DenseOf<T> weights, values, slopes, forces(piece_nodes, count), impulses;
+    DenseOf<T> weights;
+    DenseOf<T> values(piece_nodes, count), slopes(piece_nodes, count);
+    DenseOf<T> forces(piece_nodes, count), impulses(piece_nodes, count);
     for (std::size_t e = 0; e < mesh.pieces().size(); ++e) {
       checkpoint();
       const Piece<T>& piece = mesh.pieces()[e];
       const auto row = static_cast<Eigen::Index>(e);
       auto stored = all.middleRows(row * piece_weights, piece_weights);
       weights = stored;
-      weights.bottomRows(piece_units).noalias() = mesh.element(e).modes * stored.bottomRows(piece_units);
-      stored = weights;
-      values.noalias() = basis.values * weights;
-      slopes.noalias() = basis.slopes * weights;
+      multiply(stored.bottomRows(piece_units), mesh.element(e).modes, weights.bottomRows(piece_units));
+      multiply(values, basis.values, stored);
+      multiply(slopes, basis.slopes, stored);
       for (Eigen::Index k = 0; k < count; ++k) {
         column(forces, k) = piece.half() * (piece.q() - lambdas.begin()[k] * piece.w()) * column(values, k);
       }
-      impulses.noalias() = basis.integrate * forces;
+      multiply(impulses, basis.integrate, forces);
       const PieceRule rule(piece);
       for (Eigen::Index k = 0; k < count; ++k) {
         const NodeValues<T> slope = column(slopes, k) / piece.half();
@@ -76,6 +77,11 @@ struct ErrorEstimate {
     }
   }
 
+  /// The part of a mode's error that refinement can remove.
+  [[nodiscard]] T removable(Eigen::Index k) const {
+    return residual_errors.col(k).sum() + misfit_errors.col(k).sum() + end_errors.col(k).sum();
+  }
+
  private:
   /// The residual alone tends to the true error from below.
   static constexpr T safety = 10;
@@ -86,7 +92,7 @@ struct ErrorEstimate {
   struct PieceRule {
     const Piece<T>& piece;
     NodeValues<T> p, q, w, over_p;
-    T shape_factor;
+    T weight, shape_factor;
 
     explicit PieceRule(const Piece<T>& of) : piece(of) {
       const NodeValues<T> dx = piece.half() * PieceBasis<T>::get().weights;
@@ -94,8 +100,10 @@ struct ErrorEstimate {
       q = dx * piece.q();
       w = dx * piece.w();
       over_p = dx / piece.p();
-      // The error oscillates faster than any unit, which makes it this much smaller than its slope.
-      shape_factor = w.sum() / p.sum() * std::pow(piece.half() / piece_units, T{2});
+      weight = w.sum();
+      // The error oscillates faster than any unit, which makes it about 2 * piece_units^2 times smaller
+      // than its slope, in the mean square. Half of the safety factor is kept.
+      shape_factor = weight / p.sum() * std::pow(piece.half() / (2 * piece_units), T{2});
     }
   };
 
@@ -109,17 +117,22 @@ struct ErrorEstimate {
     const T kinetic = (rule.p * slope2).sum();
     mode.norm += norm;
     mode.kinetic += kinetic;
-    mode.detuning += ((rule.q - lambda * rule.w) * y2).sum();
-    mode.magnitude += kinetic + (rule.q.abs() * y2).sum() + std::abs(lambda) * norm;
+    mode.imbalance += kinetic + ((rule.q - lambda * rule.w) * y2).sum();
+    const T magnitude = kinetic + (rule.q.abs() * y2).sum() + std::abs(lambda) * norm;
+    mode.magnitude += magnitude;
 
     const NodeValues<T> rho = piece.p() * slope - impulse;
     const T constant = (rule.over_p * rho).sum() / rule.over_p.sum();
     residual_errors(e, k) = safety * (rule.over_p * (rho - constant).square()).sum();
     mode.shape_error += rule.shape_factor * residual_errors(e, k);
+    const T peak = y2.maxCoeff();
     const auto [p_misfit, q_misfit, w_misfit] = piece.mean_misfit;
     misfit_errors(e, k) =
-        2 * piece.half() *
-        (p_misfit * slope2.maxCoeff() + (q_misfit + std::abs(lambda) * w_misfit) * y2.maxCoeff());
+        2 * piece.half() * (p_misfit * slope2.maxCoeff() + (q_misfit + std::abs(lambda) * w_misfit) * peak);
+    // Rounding errors in y go with its peak. They grow where that is far above the values that carry weight.
+    constexpr T ordinary_peak = 4;
+    const T amplification = std::sqrt(peak * rule.weight / norm) - ordinary_peak;
+    if (norm > 0 && amplification > 0) residual_errors(e, k) += 2 * spacing_at(magnitude) * amplification;
 
     constexpr T visible = T(1e-14);  // a share of the norm at which the sign of y is beyond doubt
     for (int i = 0; mode.sign == 0 && i < piece_nodes; ++i) {
@@ -140,7 +153,7 @@ struct ErrorEstimate {
 
   static T add_end(const EndTerms<T>& end, ModeIntegrals<T>& mode, T lambda, T y) {
     mode.norm += end.mass * y * y;
-    mode.detuning += (end.stiffness - lambda * end.mass) * y * y;
+    mode.imbalance += (end.stiffness - lambda * end.mass) * y * y;
     mode.magnitude += (std::abs(end.stiffness) + std::abs(lambda) * end.mass) * y * y;
     return end.error(lambda) * y * y;
   }

@@ -46,18 +46,19 @@ class Mesh {
     return {std::move(elements), terms_};
   }
 
-  /// In place of a number of equal parts: cut wherever the coefficients are roughest.
-  static constexpr int at_break = 0;
+  /// Pieces shrink by this factor towards a singular point. The units then fit any power to about 1e-7.
+  static constexpr T grading = 8;
 
-  /// Cuts piece e into parts[e] parts, and shortens each cap by `levels` steps. False if nothing changed.
-  bool refine(const std::vector<int>& parts, const std::array<int, 2>& levels = {}) {
+  /// Makes the cuts, one per piece, and shortens each cap by `levels` steps. False if nothing changed.
+  bool refine(const std::vector<Cut<T>>& cuts, const std::array<int, 2>& levels = {}) {
+    if (levels == std::array{0, 0} && std::ranges::none_of(cuts, &Cut<T>::wanted)) return false;
     const std::size_t before = count_;
     std::vector<Piece<T>> old_pieces = std::exchange(pieces_, {});
     std::vector<std::unique_ptr<Element<T>>> old_elements = std::exchange(elements_, {});
     pieces_.reserve(2 * before);
     cover(shorten_cap(0, levels[0]));
     for (std::size_t e = 0; e < old_pieces.size(); ++e) {
-      if (parts[e] == at_break ? cut_at_break(old_pieces[e], true) : cut_evenly(old_pieces[e], parts[e]))
+      if (cuts[e].at_break ? cut_at_break(old_pieces[e], true) : cut_at(old_pieces[e], cuts[e].places))
         continue;
       pieces_.push_back(old_pieces[e]);
       elements_.push_back(std::move(old_elements[e]));
@@ -67,9 +68,6 @@ class Mesh {
   }
 
  private:
-  /// Pieces shrink by this factor towards a singular point. The units then fit any power to about 1e-7.
-  static constexpr T grading = 8;
-
   Mesh(const SturmLiouville<T>& problem, const ModeOptions& options, std::size_t max_pieces,
        std::function<void()> checkpoint, std::vector<T> joints)
       : problem_(problem),
@@ -151,19 +149,22 @@ class Mesh {
     // Below the scan's resolution, only the error estimate knows what is worth cutting.
     const bool coarse = high - low > scan_step_;
     if (piece.roughness > smooth_ && high - low > scan_step_ / 64 && cut_at_break(piece, coarse)) return;
-    if (coarse && piece.p().maxCoeff() > widest_range * piece.p().minCoeff() && cut_evenly(piece, 2)) return;
+    if (coarse && piece.p().maxCoeff() > widest_range * piece.p().minCoeff() && halve(piece)) return;
     pieces_.push_back(piece);
     elements_.emplace_back();
   }
 
-  bool cut_evenly(const Piece<T>& piece, int parts) {
+  bool halve(const Piece<T>& piece) { return cut_at(piece, Cut<T>::halve().places); }
+
+  bool cut_at(const Piece<T>& piece, const std::vector<T>& places) {
     constexpr T margin = 64;  // keeps the outermost nodes apart
-    const T width = (piece.high - piece.low) / T(parts);
-    if (parts < 2 || width < margin * shortest_piece(piece.low, length_)) return false;
-    if (!make_room(static_cast<std::size_t>(parts - 1))) return false;
+    if (places.empty()) return false;
     std::vector<T> joints{piece.low};
-    for (int i = 1; i < parts; ++i) joints.push_back(piece.low + width * T(i));
+    for (const T place : places) joints.push_back(piece.low + place * (piece.high - piece.low));
     joints.push_back(piece.high);
+    const auto too_close = [&](T low, T high) { return high - low < margin * shortest_piece(low, length_); };
+    if (std::ranges::adjacent_find(joints, too_close) != joints.end() || !make_room(places.size()))
+      return false;
     cover(joints, piece.starts_at_found_break);
     return true;
   }
@@ -171,15 +172,15 @@ class Mesh {
   /// Cuts at a break inside the piece. Failing that, and if `anyway`, cuts near a singular edge or halfway.
   bool cut_at_break(const Piece<T>& piece, bool anyway) {
     if (full_) return false;
-    const auto [from, to] = sampler_.edges(piece);
+    const auto [from, to] = sampler_.edges(piece, piece.roughest);
     const std::optional<T> found = find_break(coefficient(problem_, piece.roughest), from, to);
     const bool inside = found && from < *found && *found < to;
     if (!inside && !anyway) return false;
-    if (!found) return cut_evenly(piece, 2);
+    if (!found) return halve(piece);
     const T step = (piece.high - piece.low) / grading;
     const T cut = inside ? *found : *found == from ? piece.low + step : piece.high - step;
     if (std::min(cut - piece.low, piece.high - cut) < shortest_piece(cut, length_)) {
-      return anyway && cut_evenly(piece, 2);
+      return anyway && halve(piece);
     }
     if (!make_room(1)) return false;
     append(piece.low, cut, piece.starts_at_found_break);

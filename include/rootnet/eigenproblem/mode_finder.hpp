@@ -51,8 +51,9 @@ class ModeFinder {
   }
 
   /// Appends the eigenvalue of this index to `values` and its vector to `vectors`. Indices must ascend.
-  /// The search starts from `hint` if that is in the bracket.
-  void find(std::size_t index, T hint, std::vector<T>& values, std::vector<T>& vectors) {
+  /// The search starts from `hint` if that is in the bracket. Returns a bound on how far the vector's
+  /// Rayleigh quotient is from the eigenvalue.
+  T find(std::size_t index, T hint, std::vector<T>& values, std::vector<T>& vectors) {
     Bracket isolated = bracket(index);
     while (isolated.modes > 1 && !isolated.collapsed) {
       count_below(isolated.middle());
@@ -61,14 +62,20 @@ class ModeFinder {
     chain_.random_load(random_, load_);
     T shift = isolated.holds(hint) ? hint : isolated.middle();
     T value = shift;
+    T error = 0;
     for (int step = 0, settled = 0; step < most_steps && settled < settling_steps; ++step) {
+      // Near an exact zero, iterates would shrink until their inverse overflows.
+      if (const T least = spacing_at(resolution(0)); std::abs(shift) < least) shift = least;
       count_below(shift);
       const auto [correction, residual] = inverse_iteration(shift, values, vectors);
       value = shift + correction;
       // The sine of the angle to the eigenvector is at most residual / gap.
       const T gap = std::min(value - isolated.low, isolated.high - value);
       const T floor = resolution(value);
-      if (step > 0 && gap > 4 * floor && residual <= std::max(vector_tolerance * gap, floor)) break;
+      const bool alone = gap > 4 * floor;
+      error = alone ? residual * std::min(T{1}, residual / gap) : residual;
+      const bool accurate = error <= spacing_at(std::max(T{1}, std::abs(value)));
+      if (step > 0 && alone && accurate && residual <= std::max(vector_tolerance * gap, floor)) break;
       const Bracket now = bracket(index);
       if (now.collapsed) ++settled;
       shift = now.holds(value) ? value : now.middle();
@@ -76,6 +83,7 @@ class ModeFinder {
     const Bracket last = bracket(index);
     values.push_back(std::clamp(value, last.low, last.high));
     vectors.insert(vectors.end(), x_.data(), x_.data() + x_.size());
+    return error;
   }
 
  private:

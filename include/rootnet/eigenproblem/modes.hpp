@@ -1,8 +1,8 @@
 #pragma once
 
 #include <rootnet/core/status.hpp>
-#include <rootnet/eigenproblem/request.hpp>
 #include <rootnet/eigenproblem/piece_basis.hpp>
+#include <rootnet/eigenproblem/request.hpp>
 
 #include <algorithm>
 #include <array>

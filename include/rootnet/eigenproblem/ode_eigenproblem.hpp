@@ -81,10 +81,12 @@ inline void check_problem(const OdeEigenproblem& problem) {
   }
   if (integral) return;
   const auto [a, b] = problem.interval;
-  if (!(a <= x && x <= b)) reject_eigenproblem("the normalisation's x = ", x, " is outside [", a, ", ", b, "]");
+  if (!(a <= x && x <= b))
+    reject_eigenproblem("the normalisation's x = ", x, " is outside [", a, ", ", b, "]");
   const BoundaryCondition<double>& end = x == a ? problem.left : problem.right;
   if ((x == a || x == b) && (kind == Normalisation::Kind::value ? end.beta : end.alpha) == 0) {
-    reject_eigenproblem("the normalisation at x = ", x, " sets what the boundary condition there already does");
+    reject_eigenproblem("the normalisation at x = ", x,
+                        " sets what the boundary condition there already does");
   }
 }
 

@@ -29,22 +29,32 @@ struct Piece {
   [[nodiscard]] const NodeValues<T>& w() const { return samples[coefficient_w]; }
 };
 
+/// What to do with a piece. The default leaves it whole.
+template <class T>
+struct Cut {
+  std::vector<T> places{};  ///< As ascending shares of its length.
+  bool at_break = false;    ///< Instead, cut wherever the coefficients are roughest.
+
+  static Cut halve() { return {{T(0.5)}}; }
+  [[nodiscard]] bool wanted() const { return at_break || !places.empty(); }
+};
+
 /// Samples pieces. Gauss points alone would miss a narrow well between them or a jump beyond the
 /// outermost, so each interpolant is held against an even scan of the interval and the piece's two edges.
 template <class T>
 class PieceSampler {
  public:
   PieceSampler(const SturmLiouville<T>& problem, std::size_t scan_points)
-      : problem_(problem), scan_(scan_points) {
+      : problem_(problem), scan_(scan_points + lanes) {
     constexpr T offset = T(0.4763932);  // keeps the scan off round numbers, where sin(x) / x is NaN
     const auto [a, b] = problem.interval;
     const T step = (b - a) / T(scan_points);
-    for (std::size_t i = 0; i < scan_points; ++i) scan_[i] = a + step * (T(i) + offset);
+    for (std::size_t i = 0; i < scan_.size(); ++i) scan_[i] = a + step * (T(i) + offset);
     for (const Coefficient which : all_coefficients) {
       std::vector<T>& values = scanned_[which];
-      values.resize(scan_points);
-      for (std::size_t i = 0; i < scan_points; ++i) values[i] = checked_value(problem, which, scan_[i]);
-      constant_[which] = std::ranges::count(values, values[0]) == std::ssize(values);
+      values.resize(scan_.size());
+      tabulate<T>(problem, which, {scan_.data(), scan_points}, values.data());
+      constant_[which] = std::equal(values.begin() + 1, values.end() - lanes, values.begin());
     }
   }
 
@@ -54,26 +64,28 @@ class PieceSampler {
     const NodeValues<T> x = (low + offsets).max(std::nextafter(low, high)).min(std::nextafter(high, low));
     for (const Coefficient which : all_coefficients) {
       NodeValues<T>& values = piece.samples[which];
-      for (int i = 0; i < piece_nodes; ++i) values[i] = checked_value(problem_, which, x[i]);
+      tabulate<T>(problem_, which, {x.data(), piece_nodes}, values.data());
       undo_node_rounding(values, (x - low - offsets) / piece.half());
       measure_misfit(piece, which);
     }
     return piece;
   }
 
-  /// The points just inside a piece's edges. Those at the interval's ends keep further away, since
-  /// formulas such as (1 - cos x) / x^2 turn to noise there.
-  [[nodiscard]] std::array<T, 2> edges(const Piece<T>& piece) const {
+  /// The points just inside a piece's edges. They keep further from an end at which the coefficient
+  /// is undefined or zero, since formulas such as (1 - cos x) / x^2 turn to noise next to it.
+  [[nodiscard]] std::array<T, 2> edges(const Piece<T>& piece, Coefficient which) const {
     const auto inset = [&](T x) {
       const bool outer = x == problem_.interval[0] || x == problem_.interval[1];
-      return std::max(2 * spacing_at(x), piece.half() * (outer ? T(0x1p-20) : epsilon));
+      const bool doubtful = outer && !std::isnormal(coefficient(problem_, which)(x));
+      return std::max(2 * spacing_at(x), piece.half() * (doubtful ? T(0x1p-20) : epsilon));
     };
     return {piece.low + inset(piece.low), piece.high - inset(piece.high)};
   }
 
  private:
   static constexpr T epsilon = std::numeric_limits<T>::epsilon();
-  using Block = Eigen::Array<T, 8, 1>;  // of scan points; enough to hide the recurrence's latency
+  static constexpr std::ptrdiff_t lanes = 8;  // scan points at a time, to hide the recurrence's latency
+  using Block = Eigen::Array<T, lanes, 1>;
 
   /// On a piece that is short for its distance from 0, rounding moves the nodes by `shift` in t.
   void undo_node_rounding(NodeValues<T>& values, const NodeValues<T>& shift) const {
@@ -86,41 +98,43 @@ class PieceSampler {
   /// Removing the offset first makes a constant come out as exact zeros.
   static NodeValues<T> apply(const DenseOf<T>& linear_map, const NodeValues<T>& values) {
     const Eigen::Matrix<T, piece_nodes, 1> varying = values - values[piece_nodes / 2];
-    return linear_map * varying;
+    NodeValues<T> result = NodeValues<T>::Zero();
+    if (!varying.isZero(0)) multiply(result, linear_map, varying);
+    return result;
   }
 
-  static Block legendre_series(const NodeValues<T>& series, int terms, const Block& t) {
-    Block sum = Block::Constant(series[0]);
-    Block previous = Block::Ones();
-    Block current = t;
-    for (int n = 1; n < terms; ++n) {
-      sum += series[n] * current;
-      const Block next = next_legendre<T>(n, t, current, previous);
-      previous = current;
-      current = next;
+  /// Clenshaw's recurrence.
+  static Block chebyshev_series(const NodeValues<T>& series, int terms, const Block& t) {
+    const Block twice = 2 * t;
+    Block next = Block::Zero();
+    Block current = Block::Zero();
+    for (int n = terms - 1; n > 0; --n) {
+      next = twice * current + (series[n] - next);
+      current.swap(next);
     }
-    return sum;
+    return t * current + (series[0] - next);
   }
 
   void measure_misfit(Piece<T>& piece, Coefficient which) const {
     const NodeValues<T>& values = piece.samples[which];
     const T size = values.abs().maxCoeff();
-    const T noise = 32 * epsilon * size;  // of a Legendre coefficient; a sum of them has more
-    const auto above_noise = [&](T misfit) { return std::max(std::abs(misfit) - 16 * noise, T{0}); };
+    const T noise = 16 * epsilon * size;  // of a Chebyshev coefficient
+    const T noise_of_sum = 32 * noise;
+    const auto above_noise = [&](T misfit) { return std::max(std::abs(misfit) - noise_of_sum, T{0}); };
 
-    NodeValues<T> series = apply(basis_.to_legendre, values);
+    NodeValues<T> series = apply(basis_.to_chebyshev, values);
     series[0] += values[piece_nodes / 2];
     int terms = piece_nodes;
     while (terms > 1 && std::abs(series[terms - 1]) <= noise) --terms;
-    T mean = std::max(series.template tail<4>().abs().maxCoeff() - noise, T{0}) / 4;
+    T mean = std::max(series.template tail<4>().abs().maxCoeff() - noise, T{0});
     T worst = mean;
 
-    const auto to_t = [&](const auto& x) { return (x - piece.low) / piece.half() - 1; };
-    const std::array<T, 2> edge = edges(piece);
+    const std::array<T, 2> edge = edges(piece, which);
     for (const T x : edge) {
       const T value = coefficient(problem_, which)(x);
       if (!std::isfinite(value)) continue;
-      const T misfit = above_noise(value - (basis_.interpolation(to_t(x)) * values).sum());
+      const T misfit =
+          above_noise(value - (basis_.interpolation((x - piece.low) / piece.half() - 1) * values).sum());
       mean += misfit * (1 + basis_.nodes[0]) / 2;
       worst = std::max(worst, misfit);
     }
@@ -128,16 +142,15 @@ class PieceSampler {
     const auto first = std::ranges::lower_bound(scan_, edge[0]) - scan_.begin();
     auto count = std::ranges::upper_bound(scan_, edge[1]) - scan_.begin() - first;
     if (constant_[which] && (values == scanned_[which][0]).all()) count = 0;
-    for (std::ptrdiff_t done = 0; done < count; done += Block::SizeAtCompileTime) {
-      const std::ptrdiff_t lanes = std::min<std::ptrdiff_t>(Block::SizeAtCompileTime, count - done);
-      Block x = Block::Constant(piece.low);
-      std::copy_n(scan_.begin() + first + done, lanes, x.data());
-      const Block fitted = legendre_series(series, terms, to_t(x));
-      for (std::ptrdiff_t lane = 0; lane < lanes; ++lane) {
-        const T misfit = above_noise(scanned_[which].begin()[first + done + lane] - fitted[lane]);
-        if (misfit == 0) continue;
-        mean += misfit / T(count);
-        worst = std::max(worst, misfit);
+    for (std::ptrdiff_t done = 0; done < count; done += lanes) {
+      const Block t =
+          (Eigen::Map<const Block>(scan_.data() + first + done) - piece.low) * (1 / piece.half()) - 1;
+      const Block misfits =
+          Eigen::Map<const Block>(scanned_[which].data() + first + done) - chebyshev_series(series, terms, t);
+      if (misfits.abs().maxCoeff() <= noise_of_sum) continue;
+      for (std::ptrdiff_t lane = 0; lane < std::min(lanes, count - done); ++lane) {
+        mean += above_noise(misfits[lane]) / T(count);
+        worst = std::max(worst, above_noise(misfits[lane]));
       }
     }
 
@@ -152,7 +165,7 @@ class PieceSampler {
 
   const SturmLiouville<T>& problem_;
   const PieceBasis<T>& basis_ = PieceBasis<T>::get();
-  std::vector<T> scan_;
+  std::vector<T> scan_;  ///< Runs past the interval, so that the last block can be read whole.
   std::array<std::vector<T>, 3> scanned_;
   std::array<bool, 3> constant_{};
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <rootnet/network/product.hpp>
+
 #include <Eigen/Core>
 #include <Eigen/Eigenvalues>
 
@@ -15,15 +17,16 @@ inline constexpr int piece_weights = piece_units + 2;  ///< The units, a constan
 template <class T>
 using DenseOf = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
 
+template <class T, class Right>
+DenseOf<T> product(const DenseOf<T>& left, const Right& right) {
+  DenseOf<T> result(left.rows(), right.cols());
+  multiply(result, left, right);
+  return result;
+}
+
 /// A function on a piece, by its values at the Gauss points.
 template <class T>
 using NodeValues = Eigen::Array<T, piece_nodes, 1>;
-
-/// P_(n+1)(t) from P_n(t) and P_(n-1)(t), for a number or an array t.
-template <class T, class Value>
-Value next_legendre(int n, const Value& t, const Value& current, const Value& previous) {
-  return T(2 * n + 1) / T(n + 1) * t * current - T(n) / T(n + 1) * previous;
-}
 
 /// The network that every piece shares, on t in [-1, 1]. Its inner weights are fixed, so a function is
 /// linear in the output weights. Column 0 is the constant 1, column 1 the ramp (1 - t) / 2, and the rest
@@ -34,8 +37,8 @@ class PieceBasis {
   NodeValues<T> nodes, weights;
   DenseOf<T> values, slopes;   ///< Nodes by functions.
   DenseOf<T> mass, stiffness;  ///< The integrals of products of values, and of slopes.
-  /// These act on node values. They give Legendre coefficients, the integral from -1, and d/dt.
-  DenseOf<T> to_legendre, integrate, differentiate;
+  /// These act on node values. They give Chebyshev coefficients, the integral from -1, and d/dt.
+  DenseOf<T> to_chebyshev, integrate, differentiate;
 
   static const PieceBasis& get() {
     static const PieceBasis basis;
@@ -52,8 +55,7 @@ class PieceBasis {
 
   /// The integrals over t of `factor` times each product of two of the functions.
   [[nodiscard]] DenseOf<T> products(const DenseOf<T>& functions, const NodeValues<T>& factor) const {
-    const DenseOf<T> weighted = (weights * factor).matrix().asDiagonal() * functions;
-    return functions.transpose() * weighted;
+    return product<T>(functions.transpose() * (weights * factor).matrix().asDiagonal(), functions);
   }
 
  private:
@@ -76,7 +78,7 @@ class PieceBasis {
         Wide previous = 0;
         legendre(i, 0) = 1;
         for (int n = 0; n < piece_nodes; ++n) {
-          const Wide next = next_legendre<Wide>(n, t, current, previous);
+          const Wide next = ((2 * n + 1) * t * current - n * previous) / (n + 1);
           previous = current;
           current = next;
           legendre(i, n + 1) = static_cast<T>(current);
@@ -92,10 +94,16 @@ class PieceBasis {
   }
 
   void make_operators(const DenseOf<T>& legendre) {
-    DenseOf<T> integrals(piece_nodes, piece_nodes);
-    to_legendre = differentiate = DenseOf<T>::Zero(piece_nodes, piece_nodes);
+    const auto chebyshev = [](int n, int i) {
+      return std::cos(std::numbers::pi_v<T> * T(n * (2 * i + 1) % (4 * piece_nodes)) / T(2 * piece_nodes));
+    };
+    DenseOf<T> integrals = DenseOf<T>::Zero(piece_nodes, piece_nodes);
+    DenseOf<T> to_legendre = integrals, cosines = integrals, to_chebyshev_points = integrals;
+    differentiate.setZero(piece_nodes, piece_nodes);
     for (int n = 0; n < piece_nodes; ++n) {
+      to_chebyshev_points.row(n) = interpolation(chebyshev(1, n));
       for (int i = 0; i < piece_nodes; ++i) {
+        cosines(n, i) = (n == 0 ? 1 : 2) * chebyshev(n, i) / piece_nodes;
         to_legendre(n, i) = (T(n) + T(0.5)) * weights[i] * legendre(i, n);
         integrals(i, n) = (legendre(i, n + 1) - (n > 0 ? legendre(i, n - 1) : T{-1})) / T(2 * n + 1);
         if (i == n) continue;
@@ -103,7 +111,8 @@ class PieceBasis {
         differentiate(n, n) -= differentiate(n, i);
       }
     }
-    integrate = integrals * to_legendre;
+    integrate = product(integrals, to_legendre);
+    to_chebyshev = product(cosines, to_chebyshev_points);
   }
 
   void make_functions(const DenseOf<T>& legendre) {
@@ -125,7 +134,14 @@ class PieceBasis {
     }
     slopes.col(0).setZero();
     slopes.col(1).setConstant(T(-0.5));
-    values = integrate * slopes;
+    values = product(integrate, slopes);
+    // Making the values orthogonal too leaves nothing to diagonalise where the coefficients are constant.
+    // Elsewhere the QR algorithm ends soonest with the largest entries first.
+    const Eigen::SelfAdjointEigenSolver<DenseOf<T>> rotation(
+        products(values.rightCols(piece_units), NodeValues<T>::Ones()));
+    slopes.rightCols(piece_units) =
+        product<T>(slopes.rightCols(piece_units), rotation.eigenvectors().rowwise().reverse().eval());
+    values = product(integrate, slopes);
     values.col(0).setOnes();
     values.col(1) = (1 - nodes) / 2;
     mass = products(values, NodeValues<T>::Ones());

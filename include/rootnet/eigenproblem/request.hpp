@@ -20,7 +20,6 @@ struct EigenproblemCancelled {};
 /// The accuracy of eigenfunctions that goes with a tolerance on eigenvalues.
 inline double function_tolerance_for(double tolerance) { return std::clamp(1e4 * tolerance, 1e-8, 1e-2); }
 
-
 /// Throws the parts as one message, with numbers at full length.
 template <class... Parts>
 [[noreturn]] void reject_eigenproblem(const Parts&... parts) {

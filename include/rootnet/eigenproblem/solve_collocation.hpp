@@ -16,6 +16,7 @@
 #include <cstddef>
 #include <functional>
 #include <limits>
+#include <tuple>
 #include <utility>
 
 namespace rootnet {
@@ -35,7 +36,8 @@ class CollocationFunction {
 
  private:
   [[nodiscard]] detail::Jets<T> at(T x) const {
-    return trial_.evaluate(Eigen::Vector3<T>((x - trial_.centre) / trial_.half, -1, 1), network_.parameters());
+    return trial_.evaluate(Eigen::Vector3<T>((x - trial_.centre) / trial_.half, -1, 1),
+                           network_.parameters());
   }
 
   detail::TrialFunction<T> trial_;
@@ -49,7 +51,7 @@ struct CollocationSolution {
   Status status = Status::resolution_limit;  ///< Or `converged`, or `cancelled`.
   T eigenvalue = std::numeric_limits<T>::quiet_NaN();
   /// Cautious estimates of the eigenvalue's error and of the largest error of y. They are infinite if y
-  /// is not the mode asked for.
+  /// is far from the mode asked for.
   T error = std::numeric_limits<T>::infinity();
   T function_error = std::numeric_limits<T>::infinity();
   T training_cost = std::numeric_limits<T>::quiet_NaN();  ///< On the training points; no measure of error.
@@ -95,7 +97,8 @@ class CollocationSolver {
   }
 
   Sketch<T> rough_solution(Eigen::Index units) {
-    const Eigen::Index cells = std::max<Eigen::Index>(32 + 8 * static_cast<Eigen::Index>(options_.mode), units + units / 2);
+    const Eigen::Index cells =
+        std::max<Eigen::Index>(32 + 8 * static_cast<Eigen::Index>(options_.mode), units + units / 2);
     return CollocationStart<T>(equation_, cells, [this] { checkpoint(); }).find(options_.eigenvalue_guess);
   }
 
@@ -107,7 +110,8 @@ class CollocationSolver {
     Network network = random_units<T>(units, layout.seed);
     fit_output_weights(network, equation_.trial, sketch, ridge);
     // The ends are training points unless f is singular there, as with a term y' / x.
-    const bool regular = std::isfinite(equation_.g(-1, {1, 1, sketch.lambda}) + equation_.g(1, {1, 1, sketch.lambda}));
+    const bool regular =
+        std::isfinite(equation_.g(-1, {1, 1, sketch.lambda}) + equation_.g(1, {1, 1, sketch.lambda}));
     const PointSet<T> points = PointSet<T>::even(count, regular ? 1 : 1 - 1 / T(count));
     judge(train(std::move(network), sketch.lambda, {equation_, points, 2 * units + 14}, true));
   }
@@ -115,15 +119,20 @@ class CollocationSolver {
   void grow() {
     constexpr std::array<Eigen::Index, 8> sizes{24, 36, 48, 64, 96, 128, 192, 256};
     constexpr T trustworthy = T(1e-8);  // the cost below which a network is a better start than a sketch
+    constexpr int most_failed_starts = 3;
+    int failed_starts = 0;
     Sketch<T> sketch;
     T previous_cost = std::numeric_limits<T>::infinity();
     for (const Eigen::Index units : sizes) {
       if (units < 16 + 5 * static_cast<Eigen::Index>(options_.mode)) continue;
       const bool inherited = previous_cost < trustworthy;
       if (!inherited) sketch = rough_solution(units);
+      // There is probably no such solution, and finer grids would take seconds to confirm it.
+      if (!sketch.solved && ++failed_starts > most_failed_starts) return;
       Network network = even_units<T>(units);
       fit_output_weights(network, equation_.trial, sketch, inherited ? T(1e-10) : T(1e-5));
-      const Trained trained = train(std::move(network), sketch.lambda, {equation_, PointSet<T>::chebyshev(3 * units), 2 * units + 24}, false);
+      const Trained trained = train(std::move(network), sketch.lambda,
+                                    {equation_, PointSet<T>::chebyshev(3 * units), 2 * units + 24}, false);
       const bool right_mode = judge(trained);
       if (best_.status == Status::converged) return;
       previous_cost = right_mode ? trained.cost : std::numeric_limits<T>::infinity();
@@ -131,7 +140,7 @@ class CollocationSolver {
       Vector t(4 * units + 2);
       t << PointSet<T>::chebyshev(4 * units).t, -1, 1;
       const Jets<T> u = equation_.trial.evaluate(t, trained.network.parameters());
-      sketch = {t.head(4 * units), u.value.col(0).head(4 * units), trained.lambda};
+      sketch = {t.head(4 * units), u.value.col(0).head(4 * units), trained.lambda, true};
     }
   }
 
@@ -139,7 +148,8 @@ class CollocationSolver {
     checkpoint();
     const CollocationFit<T> fit(equation_, std::move(equations), network, lambda, train_inner);
     Vector x = fit.start();
-    if (x.size() == 0 || !x.allFinite()) return {std::move(network), lambda, std::numeric_limits<T>::quiet_NaN()};
+    if (x.size() == 0 || !x.allFinite())
+      return {std::move(network), lambda, std::numeric_limits<T>::quiet_NaN()};
     // The orthonormal coordinates make a network that can fit do so in a few epochs. If progress is
     // slow, more units help more than more epochs.
     constexpr std::size_t patience = 25;
@@ -160,11 +170,15 @@ class CollocationSolver {
   /// Keeps the network if it is the best so far. Returns whether it has the right number of zeros.
   bool judge(const Trained& trained) {
     const CollocationCheck<T> check(equation_, trained.network.parameters(), trained.lambda);
-    const bool right_mode = check.zeros == options_.mode && std::isfinite(check.eigenvalue_error);
-    const bool converged = right_mode && check.eigenvalue_error <= options_.tolerance * std::max(T{1}, std::abs(trained.lambda)) &&
-                           check.function_error <= function_tolerance_for(options_.tolerance);
+    const bool right_mode = check.zeros == options_.mode && check.function_error < 1;
+    const bool converged =
+        right_mode &&
+        check.eigenvalue_error <= options_.tolerance * std::max(T{1}, std::abs(trained.lambda)) &&
+        check.function_error <= function_tolerance_for(options_.tolerance);
     if (converged || std::isinf(best_.error) || (right_mode && check.eigenvalue_error < best_.error)) {
-      best_ = {.eigenfunction = {equation_.trial, trained.network}, .eigenvalue = trained.lambda, .training_cost = trained.cost};
+      best_ = {.eigenfunction = {equation_.trial, trained.network},
+               .eigenvalue = trained.lambda,
+               .training_cost = trained.cost};
       if (converged) best_.status = Status::converged;
       if (right_mode) {
         best_.error = check.eigenvalue_error;
@@ -188,7 +202,8 @@ class CollocationSolver {
 /// Trains a collocation network on one mode of `problem`. Throws `std::invalid_argument` for a problem or
 /// a request that makes no sense; an exception from f reaches the caller.
 template <class T = double, OptimizerFor<detail::CollocationFit<T>> Optimizer = LevenbergMarquardt>
-CollocationSolution<T> solve_collocation(const OdeEigenproblem& problem, const CollocationOptions& options = {}, Optimizer optimizer = {}) {
+CollocationSolution<T> solve_collocation(const OdeEigenproblem& problem,
+                                         const CollocationOptions& options = {}, Optimizer optimizer = {}) {
   detail::check_problem(problem);
   detail::check_request(options);
   // A penalty on the weights must not pull lambda towards zero.

@@ -26,8 +26,6 @@ namespace detail {
 template <class T>
 class ModeSolver {
  public:
-  
-
   /// `best` is kept up to date, so that it outlasts a cancellation.
   ModeSolver(const SturmLiouville<T>& problem, ModeRange range, const ModeOptions& options, Modes<T>& best)
       : problem_(problem),
@@ -47,10 +45,10 @@ class ModeSolver {
       const Verdict verdict = judge(estimate);
       publish(estimate, verdict, std::move(vectors));
 
-      const std::vector<int> parts =
-          WavePicture<T>(mesh_.pieces()).parts(lambdas_.back(), overload, mesh_.ends());
-      if (std::ranges::max(parts) > 1) {
-        if (mesh_.refine(parts)) continue;
+      const std::vector<Cut<T>> cuts =
+          WavePicture<T>(mesh_.pieces()).cuts(lambdas_.back(), overload, mesh_.ends());
+      if (std::ranges::any_of(cuts, &Cut<T>::wanted)) {
+        if (mesh_.refine(cuts)) continue;
         // Modes may be missing, so no value can be tied to its index.
         std::ranges::fill(best_.errors, infinity);
         break;
@@ -90,8 +88,7 @@ class ModeSolver {
       const WavePicture<T> picture(mesh_.pieces());
       unit_ = picture.unit();
       top_ = picture.level(T(last()) + T(1.5), top_);
-      const std::vector<int> parts = picture.parts(top_, capacity, mesh_.ends());
-      if (std::ranges::max(parts) == 1 || !mesh_.refine(parts)) return;
+      if (!mesh_.refine(picture.cuts(top_, capacity, mesh_.ends()))) return;
     }
   }
 
@@ -103,11 +100,13 @@ class ModeSolver {
     vectors.reserve(static_cast<std::size_t>(chain.size()) * (range_.count + 1));
     ModeFinder<T> finder(std::move(chain), unit_);
     const std::vector<T> hints = std::exchange(lambdas_, {});
+    iteration_errors_.clear();
     if (!(unit_ > 0) || !finder.enclose(range_.first, last(), top_)) return false;
     for (std::size_t index = range_.first, end = last() + 1; index < end; ++index) {
       checkpoint_();
-      finder.find(index, lambdas_.size() < hints.size() ? hints[lambdas_.size()] : infinity, lambdas_,
-                  vectors);
+      const T hint = lambdas_.size() < hints.size() ? hints[lambdas_.size()] : infinity;
+      iteration_errors_.push_back(finder.find(index, hint, lambdas_, vectors));
+      if (!std::isfinite(lambdas_.back())) return false;
       if (index != last()) continue;
       const T reach = lambdas_.back() + just_above * (std::abs(lambdas_.back()) + unit_);
       end = std::min(finder.count_below(reach), end + most_guards);
@@ -123,18 +122,16 @@ class ModeSolver {
     met_ = 0;
     for (std::size_t k = count; k-- > 0;) {
       const ModeIntegrals<T>& mode = estimate.modes[k];
-      const auto column = static_cast<Eigen::Index>(k);
-      const T removable = estimate.residual_errors.col(column).sum() +
-                          estimate.misfit_errors.col(column).sum() + estimate.end_errors.col(column).sum();
+      const T removable = estimate.removable(static_cast<Eigen::Index>(k));
       // The Rayleigh quotient is free of the elimination's rounding, to first order.
-      const T correction = (mode.kinetic + mode.detuning) / mode.norm;
+      const T correction = mode.imbalance / mode.norm;
       const T lambda = verdict.eigenvalues[k] = lambdas_[k] + correction;
       const T energy = mode.kinetic + unit_;
       const T gap = std::min({k > 0 ? lambdas_[k] - lambdas_[k - 1] : infinity,
                               k + 1 < count ? lambdas_[k + 1] - lambdas_[k] : infinity, energy});
       const T separation = std::max(gap, nearly_equal * energy);
       const T algebra = std::abs(correction) * std::min(T{1}, 100 * std::abs(correction) / std::abs(gap));
-      const T fixed = 8 * epsilon * mode.magnitude + mode.blur + algebra;
+      const T fixed = 8 * epsilon * mode.magnitude + mode.blur + algebra + iteration_errors_[k];
       const T allowed = T(options_.tolerance) * std::max(T{1}, std::abs(lambda));
 
       T& error = verdict.errors[k] = std::max(removable + fixed, lambda - floor);
@@ -177,28 +174,34 @@ class ModeSolver {
     }
   }
 
-  /// For each mode over its budget, cuts the pieces and caps that take more than an even share of it.
+  /// For each mode over its budget, cuts the pieces and caps that take more than their share of it.
   bool refine(const ErrorEstimate<T>& estimate, const Verdict& verdict) {
-    std::vector<int> parts(mesh_.pieces().size(), 1);
+    constexpr T most_levels = 4;
+    std::vector<Cut<T>> cuts(mesh_.pieces().size());
     std::array<int, 2> levels{};
     for (Eigen::Index k = 0; k < std::ssize(lambdas_); ++k) {
-      const auto residuals = estimate.residual_errors.col(k);
-      const auto misfits = estimate.misfit_errors.col(k);
       const T budget = verdict.budgets.begin()[k];
-      if (!(residuals.sum() + misfits.sum() + estimate.end_errors.col(k).sum() > budget)) continue;
-      const T share = budget / T(parts.size() + 2);
-      for (Eigen::Index e = 0; e < std::ssize(parts); ++e) {
-        if (residuals[e] + misfits[e] > share) parts.begin()[e] = misfits[e] > share ? Mesh<T>::at_break : 2;
-      }
+      if (!(estimate.removable(k) > budget)) continue;
       for (const std::size_t side : {0U, 1U}) {
-        // One level divides a cap's error by 64 or more, unless the end is unusually strong.
         const T excess = estimate.end_errors(static_cast<Eigen::Index>(side), k) / (budget / 4);
-        const T needed = std::min(std::ceil(std::log2(excess) / 6), T{4});
-        if (excess * T(parts.size() + 2) > 4)
-          levels[side] = std::max({levels[side], 1, static_cast<int>(needed)});
+        // The cap's error falls with about this power of its length.
+        const T order = std::max(T{2}, 1 + 2 * mesh_.ends()[side].power);
+        const T needed =
+            std::min(std::ceil(std::log(excess) / std::log(Mesh<T>::grading) / order), most_levels);
+        if (excess > 1) levels[side] = std::max(levels[side], static_cast<int>(needed));
+      }
+      const auto misfits = estimate.misfit_errors.col(k);
+      const auto errors = estimate.residual_errors.col(k) + misfits;
+      if (errors.sum() <= budget / 2) continue;
+      // While one piece is far worse, and may be past curing, the others can wait.
+      const T share = std::max(budget / 2 / T(cuts.size()), T(1e-5) * errors.maxCoeff());
+      for (Eigen::Index e = 0; e < std::ssize(cuts); ++e) {
+        Cut<T>& cut = cuts.begin()[e];
+        if (errors[e] > share && !cut.wanted()) cut = Cut<T>::halve();
+        if (misfits[e] > share) cut.at_break = true;
       }
     }
-    return mesh_.refine(parts, levels);
+    return mesh_.refine(cuts, levels);
   }
 
   const SturmLiouville<T>& problem_;
@@ -212,7 +215,7 @@ class ModeSolver {
   Mesh<T> mesh_;
   T unit_ = 1;
   T top_ = 0;  ///< The predicted level of the last mode.
-  std::vector<T> lambdas_;
+  std::vector<T> lambdas_, iteration_errors_;
 };
 
 }  // namespace detail

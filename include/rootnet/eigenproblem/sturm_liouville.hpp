@@ -4,13 +4,14 @@
 #include <rootnet/eigenproblem/boundary.hpp>
 #include <rootnet/eigenproblem/request.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <functional>
+#include <limits>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace rootnet {
@@ -65,14 +66,25 @@ const std::function<T(T)>& coefficient(const SturmLiouville<T>& problem, Coeffic
   return which == coefficient_p ? problem.p : which == coefficient_q ? problem.q : problem.w;
 }
 
-/// A coefficient at a point inside the interval, where it has to be valid.
+/// A coefficient at points inside the interval, where it has to be valid.
+template <class T>
+void tabulate(const SturmLiouville<T>& problem, Coefficient which, std::span<const T> points, T* values) {
+  const std::function<T(T)>& function = coefficient(problem, which);
+  const T floor = which == coefficient_q ? -std::numeric_limits<T>::infinity() : 0;
+  for (const T x : points) {
+    const T value = *values++ = function(x);
+    if (floor < value && value <= std::numeric_limits<T>::max()) continue;
+    reject_eigenproblem("pqw"[which], "(", x, ") = ", std::isnan(value) ? std::abs(value) : value, ", but ",
+                        "pqw"[which], " must be ", std::isfinite(value) ? "positive" : "finite",
+                        " inside the interval");
+  }
+}
+
 template <class T>
 T checked_value(const SturmLiouville<T>& problem, Coefficient which, T x) {
-  const T value = coefficient(problem, which)(x);
-  if (std::isfinite(value) && (value > 0 || which == coefficient_q)) return value;
-  const char* demand = std::isfinite(value) ? "positive" : "finite";
-  reject_eigenproblem("pqw"[which], "(", x, ") = ", std::isnan(value) ? std::abs(value) : value, ", but ",
-                      "pqw"[which], " must be ", demand, " inside the interval");
+  T value = 0;
+  tabulate<T>(problem, which, {&x, 1}, &value);
+  return value;
 }
 
 template <class T>
@@ -97,8 +109,6 @@ void check_problem(const SturmLiouville<T>& problem) {
     }
   }
 }
-
-
 
 template <class T>
 void check_request(ModeRange range, const ModeOptions& options) {

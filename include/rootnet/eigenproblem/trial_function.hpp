@@ -69,7 +69,8 @@ struct TrialFunction {
   /// A(t)
   [[nodiscard]] Jets<T> fixed_part(const Vector& t) const {
     Jets<T> sum = Jets<T>::zero(t.size(), 1);
-    for (const std::size_t side : {0U, 1U}) sum = sum.plus(lift(side, t), Vector::Constant(1, ends[side].value));
+    for (const std::size_t side : {0U, 1U})
+      sum = sum.plus(lift(side, t), Vector::Constant(1, ends[side].value));
     return sum;
   }
 

@@ -52,9 +52,9 @@ class WavePicture {
     return guess;
   }
 
-  /// Into how many parts each piece should be cut, to carry all modes up to lambda with at most
+  /// Where each piece should be cut, to carry all modes up to lambda with at most
   /// `capacity` radians of phase or e-folds of decay each.
-  [[nodiscard]] std::vector<int> parts(T lambda, T capacity, const std::array<EndTerms<T>, 2>& ends) const {
+  [[nodiscard]] std::vector<Cut<T>> cuts(T lambda, T capacity, const std::array<EndTerms<T>, 2>& ends) const {
     constexpr T negligible = 18;  // e-folds of decay after which y^2 is below rounding
     constexpr T easing = 8;       // e-folds of decay that allow another `capacity`
     constexpr T most_parts = 64;
@@ -76,13 +76,14 @@ class WavePicture {
         arriving = seeds[e] == 0 ? cells_[e].decay_at_edge(lambda, rightwards) : arriving + decay[e];
       }
     }
-    std::vector<int> result(count, 1);
+    std::vector<Cut<T>> result(count);
     for (std::size_t e = 0; e < count; ++e) {
-      const T phase = cells_[e].oscillation(lambda);
-      if (depth[e] > negligible || phase + decay[e] <= capacity * (1 + depth[e] / easing)) continue;
+      const T load = (cells_[e].oscillation(lambda) + decay[e]) * cells_[e].unevenness(lambda);
+      if (depth[e] > negligible || load <= capacity * (1 + depth[e] / easing)) continue;
       // Halving closes in on a steep wall without filling it with pieces.
-      const T wanted = decay[e] > capacity ? 2 : std::ceil((phase + decay[e]) / capacity);
-      result[e] = wanted < most_parts ? static_cast<int>(wanted) : static_cast<int>(most_parts);
+      const bool steep = decay[e] > capacity || !std::isfinite(load);
+      result[e] = steep ? Cut<T>::halve()
+                        : cells_[e].divide(lambda, std::min(std::ceil(load / capacity), most_parts));
     }
     return result;
   }
@@ -95,6 +96,33 @@ class WavePicture {
     NodeValues<T> times;      ///< The quadrature weights times sqrt(w / p).
 
     [[nodiscard]] T oscillation(T lambda) const { return (times * (lambda - potential).max(0).sqrt()).sum(); }
+
+    /// Cuts into parts of equal phase.
+    [[nodiscard]] Cut<T> divide(T lambda, T parts) const {
+      const NodeValues<T> phases = times * (potential - lambda).abs().sqrt();
+      const T share = phases.sum() / parts;
+      Cut<T> cut;
+      T next = share;  // the phase from the start of node i's cell to the next cut
+      T place = 0;
+      for (int i = 0; i < piece_nodes; ++i) {
+        const T width = PieceBasis<T>::get().weights[i] / 2;
+        for (; next < phases[i] && T(cut.places.size() + 1) < parts; next += share) {
+          cut.places.push_back(place + width * next / phases[i]);
+        }
+        next -= phases[i];
+        place += width;
+      }
+      return cut;
+    }
+
+    /// How much harder this piece is to fit than one with the same phase and a constant k.
+    [[nodiscard]] T unevenness(T lambda) const {
+      constexpr T most_surcharge = T(0.3);
+      const NodeValues<T> squares =
+          (times / PieceBasis<T>::get().weights).square() * (potential - lambda).abs();
+      const T highest = squares.maxCoeff();
+      return highest > 0 ? 1 + most_surcharge * (1 - std::sqrt(squares.minCoeff() / highest)) : 1;
+    }
 
     /// Whether the potential is below lambda at a node, or could dip below it next to the lowest node.
     [[nodiscard]] bool may_hold_mode(T lambda) const {

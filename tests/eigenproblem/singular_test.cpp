@@ -1,0 +1,112 @@
+#include "support.hpp"
+
+#include <boost/math/special_functions/bessel.hpp>
+
+namespace rootnet::test {
+namespace {
+
+/// The squares of the zeros of J_order, times `factor`.
+Function bessel_eigenvalues(double order, double factor = 1) {
+  return [=](double k) {
+    return factor * square(boost::math::cyl_bessel_j_zero(order, static_cast<int>(k) + 1));
+  };
+}
+
+TEST_CASE("Bessel's equation, with the singular end on either side and in normal form") {
+  for (const double order : {0.0, 0.01, 1.0 / 3, 1.0, 7.5}) {
+    CAPTURE(order);
+    for (const double end : {0.0, 1.0}) {
+      const auto r = [=](double x) { return std::abs(x - end); };
+      check_modes({r, [=](double x) { return order * order / r(x); }, r}, bessel_eigenvalues(order));
+    }
+    check_modes({.q = [=](double x) { return (order * order - 0.25) / (x * x); }}, bessel_eigenvalues(order));
+  }
+}
+
+TEST_CASE("Legendre's associated equation") {
+  for (const double m : {0.0, 0.5, 1.0, 5.0}) {
+    CAPTURE(m);
+    const auto p = [](double x) { return 1 - x * x; };
+    check_modes({.p = p,
+                 .q = [=](double x) { return m * m / p(x); },
+                 .interval = {-1, 1},
+                 .left = Neumann{},
+                 .right = Neumann{}},
+                [=](double k) { return (k + m) * (k + m + 1); });
+  }
+  const auto sine = [](double x) { return std::sin(x); };
+  check_modes({.p = sine, .w = sine, .interval = {0, pi}}, [](double k) { return k * (k + 1); });
+}
+
+TEST_CASE("Jacobi's equation, of which Chebyshev's is one") {
+  for (const auto& exponents : {std::array{-0.5, -0.5}, {-0.3, 0.7}, {1.0, 2.0}, {4.0, 3.0}}) {
+    const auto w = [=](double x) { return std::pow(1 - x, exponents[0]) * std::pow(1 + x, exponents[1]); };
+    check_modes({.p = [=](double x) { return (1 - x) * (1 + x) * w(x); },
+                 .w = w,
+                 .interval = {-1, 1},
+                 .left = Neumann{},
+                 .right = Neumann{}},
+                [=](double k) { return k * (k + exponents[0] + exponents[1] + 1); });
+  }
+}
+
+TEST_CASE("Laguerre's equation, whose weight spans 65 decades") {
+  check_modes({.p = [](double x) { return x * std::exp(-x); },
+               .w = [](double x) { return std::exp(-x); },
+               .interval = {0, 150},
+               .right = Neumann{}},
+              [](double k) { return k; });
+}
+
+TEST_CASE("powers of x in p and in w") {
+  for (const double a : {-1.0, 0.3, 0.9995}) {
+    check_modes({.p = [=](double x) { return std::pow(x, a); }},
+                bessel_eigenvalues((1 - a) / (2 - a), square(1 - a / 2)));
+  }
+  for (const double a : {-1.5, -0.5, 6.0}) {
+    check_modes({.w = [=](double x) { return std::pow(x, a); }},
+                bessel_eigenvalues(1 / (a + 2), square(1 + a / 2)));
+  }
+}
+
+TEST_CASE("Coulomb potentials") {
+  check_modes({.q = [](double x) { return -1 / x; }, .interval = {0, 2000}},
+              [](double k) { return -0.25 / square(k + 1); });
+  check_modes({.p = square, .q = [](double x) { return -x; }, .w = square, .interval = {0, 2000}},
+              [](double k) { return -0.25 / square(k + 1); });
+  // Hulthen's potential, written so that it loses its digits next to the end.
+  check_modes({.q = [](double x) { return -200 / (std::exp(x) - 1); }, .interval = {0, 80}},
+              [](double k) { return -square(100 / (k + 1) - (k + 1) / 2); });
+}
+
+TEST_CASE("an end that is only nearly singular keeps its boundary condition") {
+  for (const double inner : {1e-3, 1e-12}) {
+    check_modes(
+        {.p = [](double x) { return x; }, .w = [](double x) { return 1 / x; }, .interval = {inner, 1}},
+        [=](double k) { return square((k + 1) * pi / std::log(inner)); });
+  }
+}
+
+TEST_CASE("problems without a discrete spectrum do not converge") {
+  CHECK(solve_modes(Problem{.p = square}, 3).status == Status::resolution_limit);
+  CHECK(solve_modes(Problem{.q = [](double x) { return -1 / (x * x); }}, 3).status ==
+        Status::resolution_limit);
+}
+
+TEST_CASE("an eigenfunction follows its power law right up to a singular end") {
+  constexpr double order = 1.0 / 3;
+  const auto r = [](double x) { return x; };
+  const auto y = solve_modes(Problem{r, [](double x) { return order * order / x; }, r}, 1).eigenfunction(0);
+  const double zero = boost::math::cyl_bessel_j_zero(order, 1);
+  const double scale = std::numbers::sqrt2 / boost::math::cyl_bessel_j(order + 1, zero);
+  CHECK(y(0) == 0);
+  for (const double x : {1e-30, 1e-9, 1e-4, 0.5}) {
+    const double value = scale * boost::math::cyl_bessel_j(order, zero * x);
+    const double slope = order / x * value - scale * zero * boost::math::cyl_bessel_j(order + 1, zero * x);
+    CHECK(std::abs(y(x) / value - 1) < 1e-6);
+    CHECK(std::abs(y.derivative(x) / slope - 1) < 1e-4);
+  }
+}
+
+}  // namespace
+}  // namespace rootnet::test
