@@ -1,0 +1,66 @@
+add_executable(bench_roots main.cpp single_calls.cpp batch_calls.cpp)
+target_link_libraries(bench_roots PRIVATE rootnet::rootnet benchmark::benchmark)
+target_include_directories(bench_roots PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# Builds peers/<name>.cpp, which defines <name>_peers(). Further arguments are its libraries.
+macro(add_peer name version)
+  target_sources(bench_roots PRIVATE peers/${name}.cpp)
+  target_link_libraries(bench_roots PRIVATE ${ARGN})
+  list(APPEND peers ${name}_peers)
+  list(APPEND versions "${version}")
+endmacro()
+
+find_package(GSL QUIET)
+if(GSL_FOUND)
+  add_peer(gsl "GSL ${GSL_VERSION}" GSL::gsl)
+endif()
+
+add_peer(boost "Boost ${Boost_VERSION}")
+add_peer(eigen "Eigen ${Eigen3_VERSION}")
+
+find_package(LAPACK QUIET)
+if(LAPACK_FOUND)
+  # Builds of LAPACK differ greatly in speed, and the library's real name says which this is.
+  list(GET LAPACK_LIBRARIES 0 lapack_library)
+  file(REAL_PATH "${lapack_library}" lapack_library)
+  cmake_path(GET lapack_library FILENAME lapack_library)
+  add_peer(lapack "LAPACK (${lapack_library})" LAPACK::LAPACK)
+endif()
+
+find_path(MPSOLVE_INCLUDE_DIR mps/mps.h)
+find_library(MPSOLVE_LIBRARY mps)
+find_library(GMP_LIBRARY gmp)
+if(MPSOLVE_INCLUDE_DIR AND MPSOLVE_LIBRARY AND GMP_LIBRARY)
+  set(BENCH_HAS_MPSOLVE ON)
+  file(STRINGS ${MPSOLVE_INCLUDE_DIR}/mps/version.h mpsolve_version REGEX "define MPS_[A-Z]+_VERSION")
+  string(REGEX MATCHALL "[0-9]+" mpsolve_version "${mpsolve_version}")
+  list(JOIN mpsolve_version "." mpsolve_version)
+  add_peer(mpsolve "MPSolve ${mpsolve_version}" ${MPSOLVE_LIBRARY} ${GMP_LIBRARY})
+  target_include_directories(bench_roots SYSTEM PRIVATE ${MPSOLVE_INCLUDE_DIR})
+endif()
+
+list(JOIN peers ", " peers)
+list(JOIN versions ", " versions)
+message(STATUS "bench_roots compares with ${versions}")
+
+cmake_host_system_information(RESULT processor QUERY PROCESSOR_DESCRIPTION)
+get_directory_property(options COMPILE_OPTIONS)
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(REGEX MATCHALL " -[Om][-=.a-zA-Z0-9]*" speed_flags " ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
+list(FILTER options INCLUDE REGEX "^-[Om]")
+list(TRANSFORM options PREPEND " ")
+string(JOIN "" compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" ${speed_flags} ${options})
+if(benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
+  set(seconds_suffix s)
+endif()
+configure_file(build_facts.hpp.in build_facts.hpp @ONLY ESCAPE_QUOTES)
+
+add_test(NAME bench_roots_smoke COMMAND bench_roots --smoke --benchmark_out=smoke.json)
+set_tests_properties(bench_roots_smoke PROPERTIES FIXTURES_SETUP smoke_run)
+find_package(Python3 3.10 QUIET)
+if(Python3_FOUND)
+  # No solver in machine arithmetic gets these polynomials right, so a judge that works must object.
+  add_test(NAME bench_roots_report COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/bench/report smoke.json)
+  set_tests_properties(bench_roots_report PROPERTIES FIXTURES_REQUIRED smoke_run
+                       PASS_REGULAR_EXPRESSION "[|] ill_conditioned [|] 20 [|][^\n]*% bad")
+endif()

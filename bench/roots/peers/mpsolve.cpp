@@ -1,0 +1,128 @@
+// MPSolve, as a peer (all roots to 53 bits, on one thread) and as the judge.
+
+#include "../contender.hpp"
+
+#include <mps/mps.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <stdexcept>
+#include <utility>
+
+// What `mpsolve -j` calls. The library exports it, but its header is not installed.
+extern "C" void mps_thread_pool_set_concurrency_limit(mps_context*, mps_thread_pool*, unsigned int);
+
+namespace bench {
+namespace {
+
+constexpr long peer_bits = 53;
+constexpr long judge_bits = 80;
+
+/// The nearest double, and what is left.
+std::pair<double, double> split(mpf_t x) {
+  const double truncated = mpf_get_d(x);
+  if (!std::isfinite(truncated)) return {truncated, 0};
+  mpf_t rest;
+  mpf_init2(rest, judge_bits);
+  mpf_set_d(rest, truncated);
+  mpf_sub(rest, x, rest);
+  const double tail = mpf_get_d(rest);
+  mpf_clear(rest);
+  const double nearest = truncated + tail;
+  return {nearest, tail - (nearest - truncated)};
+}
+
+/// Keeps its context, and the thread pool in it, for as long as it can.
+class Mpsolve {
+ public:
+  Mpsolve(mps_algorithm algorithm, long bits) : algorithm_(algorithm), bits_(bits) {}
+
+  /// Empty if MPSolve reports an error.
+  ExactRoots solve(const Workload& workload, std::size_t row) {
+    std::size_t zeros = 0;  // MPSolve would drop these roots from its answer
+    while (workload.coefficient(row, zeros) == 0.0) ++zeros;
+    ExactRoots roots(zeros);
+    if (zeros == workload.degree) return roots;
+
+    const auto degree = static_cast<long>(workload.degree - zeros);
+    mps_context* context = context_for(degree);
+    mps_monomial_poly* monomial = mps_monomial_poly_new(context, degree);
+    for (long k = 0; k <= degree; ++k) {
+      const Complex a = workload.coefficient(row, zeros + static_cast<std::size_t>(k));
+      mps_monomial_poly_set_coefficient_d(context, monomial, k, a.real(), a.imag());
+    }
+    auto* polynomial = reinterpret_cast<mps_polynomial*>(monomial);
+    mps_context_set_input_poly(context, polynomial);
+    mps_context_set_input_prec(context, 0);  // the coefficients are exact
+    mps_mpsolve(context);
+
+    const bool failed = mps_context_has_errors(context);
+    if (!failed) append_roots(roots, degree);
+    mps_monomial_poly_free(context, polynomial);
+    // In MPSolve 3.2.1 the classic algorithm corrupts the heap when it meets a used context.
+    if (failed || algorithm_ == MPS_ALGORITHM_STANDARD_MPSOLVE) context_.reset();
+    return failed ? ExactRoots{} : roots;
+  }
+
+ private:
+  mps_context* context_for(long degree) {
+    if (!context_ || mps_context_get_degree(context_.get()) != degree) {
+      context_.reset(mps_context_new());
+      mps_thread_pool_set_concurrency_limit(context_.get(), nullptr, 1);
+      mps_context_select_algorithm(context_.get(), algorithm_);
+      mps_context_set_output_goal(context_.get(), MPS_OUTPUT_GOAL_APPROXIMATE);
+      mps_context_set_output_prec(context_.get(), bits_);
+    }
+    return context_.get();
+  }
+
+  void append_roots(ExactRoots& roots, long degree) const {
+    mpc_t* values = nullptr;
+    mps_context_get_roots_m(context_.get(), &values, nullptr);
+    for (long i = 0; i < degree; ++i) {
+      const auto [re, re_low] = split(mpc_Re(values[i]));
+      const auto [im, im_low] = split(mpc_Im(values[i]));
+      roots.push_back({{re, im}, {re_low, im_low}});
+    }
+    mpc_vclear(values, degree);
+    std::free(values);
+  }
+
+  mps_algorithm algorithm_;
+  long bits_;
+  std::unique_ptr<mps_context, decltype(&mps_context_free)> context_{nullptr, mps_context_free};
+};
+
+Entry peer(const char* name, mps_algorithm algorithm, std::size_t slow_above) {
+  const auto make = [algorithm](const Workload& workload) {
+    return row_by_row(
+        workload, [&workload, solver = Mpsolve(algorithm, peer_bits)](std::size_t row, Complex* out) mutable {
+          const ExactRoots roots = solver.solve(workload, row);
+          std::transform(roots.begin(), roots.end(), out, [](const ExactRoot& root) { return root.high; });
+          return roots.empty() ? std::nullopt : Found(roots.size());
+        });
+  };
+  return {.name = name,
+          .for_real = make,
+          .for_complex = make,
+          .slow_above = slow_above,
+          .judged_rows_only = true};
+}
+
+}  // namespace
+
+Entries mpsolve_peers() {
+  return {peer("mpsolve", MPS_ALGORITHM_SECULAR_GA, 1000),
+          peer("mpsolve_classic", MPS_ALGORITHM_STANDARD_MPSOLVE, 50)};
+}
+
+ExactRoots mpsolve_reference(const Workload& workload, std::size_t row) {
+  ExactRoots roots = Mpsolve(MPS_ALGORITHM_SECULAR_GA, judge_bits).solve(workload, row);
+  if (roots.empty()) throw std::runtime_error("MPSolve gave no reference roots");
+  return roots;
+}
+
+}  // namespace bench
