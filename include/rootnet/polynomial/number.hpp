@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <limits>
@@ -85,8 +86,16 @@ int binary_exponent(const R& x) {
 template <class R>
 R times_power_of_two(const R& x, long long exponent) {
   using std::ldexp;
-  constexpr long long most = std::numeric_limits<int>::max();
-  return ldexp(x, static_cast<int>(exponent < -most ? -most : exponent > most ? most : exponent));
+  constexpr long long most = std::numeric_limits<int>::max() / 2;
+  if (-most <= exponent && exponent <= most) return ldexp(x, static_cast<int>(exponent));
+  // Multiprecision floats span more orders than one int can count; five strides cross them all.
+  R scaled = x;
+  for (int stride = 0; stride < 5; ++stride) {
+    const long long part = std::clamp(exponent, -most, most);
+    scaled = ldexp(scaled, static_cast<int>(part));
+    exponent -= part;
+  }
+  return scaled;
 }
 
 }  // namespace detail

@@ -77,13 +77,19 @@ class BatchWorker {
       if (degree_ > 0 && degree_ <= max_tile_degree) return solve_in_tiles(first, last);
     }
     for (std::size_t row = first; row < last; ++row) {
-      record(row, solve_row<Method>(coefficients(row), seeds_, options_, scratch_, destination(row)));
+      const Destination<Real> out = destination(row);
+      solve_row<Method>(coefficients(row), seeds_, options_, scratch_, out);
+      conclude(out);
     }
     return status_;
   }
 
   void skip(std::size_t first, std::size_t last) {
-    for (std::size_t row = first; row < last; ++row) record(row, {.status = Status::cancelled});
+    for (std::size_t row = first; row < last; ++row) {
+      const Destination<Real> out = destination(row);
+      *out.report = {.status = Status::cancelled};
+      conclude(out);
+    }
   }
 
  private:
@@ -100,13 +106,13 @@ class BatchWorker {
       for (std::size_t lane = 0; lane < count; ++lane) {
         const std::size_t row = first + lane;
         const Destination<Real> out = destination(row);
-        const Report report = !loaded[lane]
-                                  ? solve_odd_row<Method>(coefficients(row), seeds_, options_, rest, out)
-                              : tile.proof.write(lane, out)
-                                  ? tile.report(lane)
-                                  : resume_row<Method>(tile, lane, coefficients(row), options_, rest, out);
-        order_like(seeds_, report, rest, out);
-        record(row, report);
+        if (!loaded[lane]) {
+          solve_odd_row<Method>(coefficients(row), seeds_, options_, rest, out);
+        } else if (!tile.write(lane, out)) {
+          resume_row<Method>(tile, lane, coefficients(row), options_, rest, out);
+        }
+        order_like(seeds_, rest, out);
+        conclude(out);
       }
     }
     return status_;
@@ -116,17 +122,17 @@ class BatchWorker {
     return rows_.subspan(row * (degree_ + 1), degree_ + 1);
   }
 
-  Destination<Real> destination(std::size_t row) const {
+  Destination<Real> destination(std::size_t row) {
     const std::size_t at = row * degree_;
     return {output_.roots.data() + at, output_.radii.empty() ? spare_radii_ : output_.radii.data() + at,
-            output_.multiplicities.empty() ? spare_multiplicities_ : output_.multiplicities.data() + at};
+            output_.multiplicities.empty() ? spare_multiplicities_ : output_.multiplicities.data() + at,
+            output_.reports.empty() ? &spare_report_ : &output_.reports[row]};
   }
 
-  void record(std::size_t row, const Report& report) {
-    if (!output_.reports.empty()) output_.reports[row] = report;
-    if (status_ == Status::converged) status_ = report.status;
-    for (auto i = static_cast<std::size_t>(report.degree); i < degree_; ++i) {
-      const Destination<Real> out = destination(row);
+  /// Notes the row's status, and marks the entries that it did not fill.
+  void conclude(const Destination<Real>& out) {
+    if (status_ == Status::converged) status_ = out.report->status;
+    for (auto i = static_cast<std::size_t>(out.report->degree); i < degree_; ++i) {
       out.radii[i] = std::numeric_limits<Real>::quiet_NaN();
       out.roots[i] = {out.radii[i], out.radii[i]};
       out.multiplicities[i] = 0;
@@ -141,6 +147,7 @@ class BatchWorker {
   Scratch scratch_;
   Real* spare_radii_;
   int* spare_multiplicities_;
+  Report spare_report_;
   Status status_ = Status::converged;
 };
 
@@ -219,10 +226,10 @@ Status solve_batch_into(const BatchOutput<RealOf<detail::ElementOf<Rows>>>& outp
 /// The same, into a new Batch.
 template <RootMethod Method = Aberth, class Rows, Seeder Seeds = NewtonPolygonSeeds>
 auto solve_batch(const Rows& rows, std::size_t degree, const Seeds& seeds = {}, const Options& options = {}) {
-  Batch<RealOf<detail::ElementOf<Rows>>> batch(
-      detail::count_rows(static_cast<std::size_t>(std::size(rows)), degree, seeds), degree);
-  batch.status = solve_batch_into<Method>(batch.storage(), rows, degree, seeds, options);
-  return batch;
+  const std::size_t count = detail::count_rows(static_cast<std::size_t>(std::size(rows)), degree, seeds);
+  return Batch<RealOf<detail::ElementOf<Rows>>>(count, degree, [&](const auto& output) {
+    return solve_batch_into<Method>(output, rows, degree, seeds, options);
+  });
 }
 
 template <RootMethod Method = Aberth, class Rows>

@@ -1,15 +1,19 @@
 #pragma once
 
+#include <rootnet/roots/lanes/scratch.hpp>
 #include <rootnet/roots/result.hpp>
 
 #include <complex>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
-#include <type_traits>
-#include <vector>
+
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
 
 namespace rootnet {
 
@@ -25,50 +29,58 @@ struct BatchOutput {
 
 namespace detail {
 
-/// Leaves plain values unset, so that each page is first touched by the thread that fills it.
-template <class T>
-struct UnsetAllocator : std::allocator<T> {
-  template <class U>
-  struct rebind {  // NOLINT(readability-identifier-naming): the standard's name
-    using other = UnsetAllocator<U>;
-  };
-
-  void construct([[maybe_unused]] T* place) {
-    if constexpr (!std::is_trivially_copyable_v<T>) std::construct_at(place);
-  }
-};
+/// Memory that is about to be written once from end to end. Faulting it in by small pages would take a
+/// fifth of the time of a batch of cubics.
+inline std::shared_ptr<std::byte[]> allocate_output(std::size_t bytes) {
+  std::shared_ptr<std::byte[]> block(new std::byte[bytes]);
+#if defined(MADV_HUGEPAGE)
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  const std::size_t skip = (0 - reinterpret_cast<std::uintptr_t>(block.get())) % huge_page;
+  if (bytes >= skip + huge_page)
+    madvise(block.get() + skip, (bytes - skip) / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+  return block;
+}
 
 }  // namespace detail
 
-/// The roots of every row of a batch.
+/// The roots of every row of a batch. They never change, so copies share them.
 template <class Real>
 class Batch {
  public:
-  Batch(std::size_t rows, std::size_t degree)
-      : degree_(degree),
-        roots_(rows * degree),
-        radii_(rows * degree),
-        multiplicities_(rows * degree),
-        reports_(rows) {}
+  Batch() = default;
+
+  /// `solve(output)` fills the rows and returns the status.
+  template <class Solve>
+  Batch(std::size_t rows, std::size_t degree, const Solve& solve) : degree_(degree) {
+    const std::size_t count = rows * degree;
+    const std::size_t bytes =
+        count * (3 * sizeof(Real) + sizeof(int)) + rows * sizeof(Report) + 5 * detail::Scratch::alignment;
+    block_ = detail::allocate_output(bytes);
+    detail::Scratch arrays({block_.get(), bytes});
+    output_ = {{arrays.take<std::complex<Real>>(count), count},
+               {arrays.take<Real>(count), count},
+               {arrays.take<int>(count), count},
+               {arrays.take<Report>(rows), rows}};
+    status = solve(output_);
+  }
 
   /// `converged` if every row's is. Else `cancelled`, or the status of the first row that is not.
   Status status = Status::converged;
 
-  std::size_t size() const { return reports_.size(); }
+  std::size_t size() const { return block_ ? output_.reports.size() : 0; }
 
   RootsView<Real> operator[](std::size_t row) const {
     if (row >= size()) {
       throw std::out_of_range("rootnet: row " + std::to_string(row) + " of a batch of " +
                               std::to_string(size()));
     }
+    const Report& report = output_.reports[row];
     const auto part = [&](const auto& all) {
-      return std::span(all.data() + row * degree_, static_cast<std::size_t>(reports_[row].degree));
+      return all.subspan(row * degree_, static_cast<std::size_t>(report.degree));
     };
-    return {reports_[row], part(roots_), part(radii_), part(multiplicities_)};
+    return {report, part(output_.roots), part(output_.radii), part(output_.multiplicities)};
   }
-
-  /// All rows back to back.
-  BatchOutput<Real> storage() { return {roots_, radii_, multiplicities_, reports_}; }
 
   /// Just enough for a range-based `for`.
   struct Iterator {
@@ -86,14 +98,9 @@ class Batch {
   Iterator end() const { return {this, size()}; }
 
  private:
-  template <class T>
-  using Array = std::vector<T, detail::UnsetAllocator<T>>;
-
-  std::size_t degree_;
-  Array<std::complex<Real>> roots_;
-  Array<Real> radii_;
-  Array<int> multiplicities_;
-  Array<Report> reports_;
+  std::size_t degree_ = 0;
+  std::shared_ptr<std::byte[]> block_;
+  BatchOutput<Real> output_;
 };
 
 }  // namespace rootnet

@@ -1,34 +1,48 @@
 #pragma once
 
-#include <rootnet/polynomial/goertzel.hpp>
+#include <rootnet/polynomial/lane_horner.hpp>
 #include <rootnet/simd.hpp>
-
-#include <cstddef>
 
 namespace rootnet {
 
 /// z -= p / (a_n prod (z - z_j)) (Weierstrass, 1891; Durand, 1960; Kerner, 1966). It needs no
 /// derivative and converges quadratically.
 struct DurandKerner {
-  static constexpr bool needs_slope = false;
-
   /// A step of this many root spacings |z| / n leaves an error near the rounding error of float.
   static constexpr double last_step = 1e-3;
 
-  /// `gap(j)` is z - z_j for j = 1, ..., degree - 1.
-  template <class P, class Gaps, class Leading>
-  ROOTNET_INLINE static auto correction(const detail::Evaluation<P>& p, const Gaps& gap, std::size_t degree,
-                                        const Leading& leading) {
-    // The value comes times shrink^(n-1), and so must the product. Taking one gap from each quarter
-    // of the circle at a time keeps the partial products near 1.
-    const auto shrink4 = (p.shrink * p.shrink) * (p.shrink * p.shrink);
-    const std::size_t quarter = (degree - 1) / 4;
-    detail::simd::Complex<P> product = leading;
-    for (std::size_t j = 1; j <= quarter; ++j) {
-      product *= (gap(j) * gap(j + quarter)) * (gap(j + 2 * quarter) * gap(j + 3 * quarter)) * shrink4;
+  template <class P, class Coefficients>
+  using Evaluator = detail::Goertzel<P, Coefficients>;
+
+  /// Takes in the gaps z - z_j, and gives the step. The value comes times shrink^(n-1), so each gap is
+  /// multiplied by shrink too.
+  template <class P>
+  class Correction {
+    using Complex = detail::simd::Complex<P>;
+
+   public:
+    ROOTNET_INLINE Correction(const Complex& leading, const Complex& shrink)
+        : product_(leading), shrink_(shrink), shrink4_((shrink * shrink) * (shrink * shrink)) {}
+
+    ROOTNET_INLINE void add(const Complex& gap) { product_ *= gap * shrink_; }
+    ROOTNET_INLINE void add(const Complex& a, const Complex& b, const Complex& c, const Complex& d) {
+      product_ *= (a * b) * (c * d) * shrink4_;
     }
-    for (std::size_t j = 4 * quarter + 1; j < degree; ++j) product *= gap(j) * p.shrink;
-    return p.value / product;
+
+    ROOTNET_INLINE Complex step(const detail::Evaluation<P>& p) const { return p.value / product_; }
+
+   private:
+    Complex product_;
+    Complex shrink_;
+    Complex shrink4_;
+  };
+
+  /// Two close iterates throw each other far out, and coming back is slow. So no step exceeds a share of |z|.
+  template <class P>
+  ROOTNET_INLINE static auto restrain(const detail::simd::Complex<P>& step,
+                                      const detail::simd::Complex<P>& z) {
+    constexpr double share = 0.4;
+    return step * min(share * taxicab(z) * rough_reciprocal(taxicab(step)), P(1));
   }
 };
 

@@ -5,24 +5,19 @@
 
 #include <cstddef>
 #include <limits>
+#include <numeric>
 
 namespace rootnet {
 namespace detail {
 
 /// Walks the upper convex hull of the points (k, log2 |a_k|). An edge of width m and slope s stands for
-/// m roots of modulus near 2^-s, which are spread evenly round that circle (Bini, 1996).
+/// m roots of modulus near 2^-s (Ostrowski, 1940; Bini, 1996).
 template <class Lanes, class T>
-ROOTNET_INLINE void newton_polygon(const Lanes& lanes, std::size_t degree, const T* logs, T* log_moduli,
-                                   T* turns) {
+ROOTNET_INLINE void newton_polygon(const Lanes& lanes, std::size_t degree, const T* logs, T* log_moduli) {
   using P = typename Lanes::Pack;
-  // Seeds symmetric about the real axis could stay so for ever.
-  constexpr double tilt = 0.11;
-  const P per_root = 1 / P(static_cast<int>(degree));
   P height = lanes.spread(logs, 0);
   P edge_end = 0;
   P slope = 0;
-  P turn = 0;
-  P spacing = 0;
   P here = 0;
   for (std::size_t i = 0; i < degree; ++i, here += 1) {
     if (const auto at_corner = edge_end <= here; any(at_corner)) {
@@ -36,13 +31,23 @@ ROOTNET_INLINE void newton_polygon(const Lanes& lanes, std::size_t degree, const
       }
       edge_end = select(at_corner, here + width, edge_end);
       slope = select(at_corner, steepest, slope);
-      spacing = select(at_corner, 1 / width, spacing);
-      turn = select(at_corner, mul_add(here, per_root, tilt), turn);
     }
     lanes.put(log_moduli, i, -slope);
-    lanes.put(turns, i, turn);
     height += slope;
-    turn += spacing;
+  }
+}
+
+/// The angles, in turns, of a regular n-gon's corners, visited in strides near the golden angle. Any
+/// run of them is spread evenly, so each circle's seeds are, and circles of like radius interleave.
+template <class T>
+void spread_angles(std::size_t degree, T* turns) {
+  constexpr T tilt = 0.25;  // seeds symmetric about the real axis could stay so for ever
+  std::size_t stride = (degree * 382 + 500) / 1000;
+  while (std::gcd(stride, degree) != 1) ++stride;
+  const T spacing = 1 / static_cast<T>(static_cast<int>(degree));
+  for (std::size_t i = 0, corner = 0; i < degree; ++i) {
+    turns[i] = (static_cast<T>(static_cast<int>(corner)) + tilt) * spacing;
+    corner += corner + stride < degree ? stride : stride - degree;
   }
 }
 
@@ -64,9 +69,10 @@ struct NewtonPolygonSeeds {
     for (std::size_t k = 0; k <= n; k += Lanes::items_per_pack) {
       lanes.store(logs, k, rough_log2(taxicab(lanes.coefficients_from(k))));
     }
-    detail::newton_polygon(lanes, n, logs, log_moduli, turns);
+    detail::spread_angles(n, turns);
+    detail::newton_polygon(lanes, n, logs, log_moduli);
     for (std::size_t i = 0; i < n; i += Lanes::items_per_pack) {
-      lanes.set(i, unit_vector(lanes.load(turns, i)) * exp2(lanes.load(log_moduli, i)));
+      lanes.set(i, unit_vector(lanes.lookup(turns, i)) * exp2(lanes.load(log_moduli, i)));
     }
     return lanes.all();
   }

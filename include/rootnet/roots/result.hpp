@@ -61,12 +61,13 @@ auto distinct_roots(const Result& result) {
 
 namespace detail {
 
-/// Where a solve writes: room for one entry per root.
+/// Where a solve writes: one entry per root, and the report.
 template <class Real>
 struct Destination {
   std::complex<Real>* roots;
   Real* radii;
   int* multiplicities;
+  Report* report;
 };
 
 }  // namespace detail

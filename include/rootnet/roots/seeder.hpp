@@ -122,7 +122,7 @@ concept Seeder = requires(const S& seeder, const SeedLanes<detail::simd::Single<
 /// An update rule: Aberth or DurandKerner.
 template <class M>
 concept RootMethod = requires {
-  { M::needs_slope } -> std::convertible_to<bool>;
+  { M::last_step } -> std::convertible_to<double>;
 };
 
 }  // namespace rootnet

@@ -41,9 +41,9 @@ void solve_into(Result& result, std::span<const T> coefficients, const Seeds& se
   result.roots.resize(degree, boost::container::default_init);
   result.radii.resize(degree, boost::container::default_init);
   result.multiplicities.resize(degree, boost::container::default_init);
-  const Destination<RealOf<T>> out{result.roots.data(), result.radii.data(), result.multiplicities.data()};
-  static_cast<Report&>(result) =
-      solve_row<Method>(a, seeds, options, workspace.reserve(row_bytes<T>(degree)), out);
+  const Destination<RealOf<T>> out{result.roots.data(), result.radii.data(), result.multiplicities.data(),
+                                   &result};
+  solve_row<Method>(a, seeds, options, workspace.reserve(row_bytes<T>(degree)), out);
   if (result.status == Status::invalid_input) refuse_coefficients(a);
 }
 

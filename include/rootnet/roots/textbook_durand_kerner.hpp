@@ -61,9 +61,11 @@ TextbookRoots textbook_durand_kerner(const Polynomial<T>& p, const Seeds& seeds,
       const std::complex<double> value = p(z[i]);
       result.met_tolerance =
           result.met_tolerance && std::norm(value) <= options.tolerance * options.tolerance;
-      const auto gap = [&](std::size_t j) { return in_lane(z[i] - z[i + j < n ? i + j : i + j - n]); };
-      const detail::Evaluation<detail::Double> unscaled{in_lane(value), Complex(0), Complex(1), 0};
-      const Complex step = DurandKerner::correction(unscaled, gap, n, in_lane(p[n]));
+      DurandKerner::Correction<detail::Double> correction(in_lane(p[n]), Complex(1));
+      for (std::size_t j = 0; j < n; ++j) {
+        if (j != i) correction.add(in_lane(z[i] - z[j]));
+      }
+      const Complex step = correction.step({in_lane(value), Complex(0), 0});
       next[i] = z[i] - std::complex(step.re[0], step.im[0]);
     }
     if (result.met_tolerance || result.sweeps >= options.max_sweeps) return result;

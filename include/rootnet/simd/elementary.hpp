@@ -74,6 +74,19 @@ ROOTNET_INLINE Floats<Isa> log2(const Floats<Isa>& x) {
                  whole);
 }
 
+/// x^(-1/3) for x >= 0: a guess from the bits, then two steps of third order.
+template <class Isa>
+ROOTNET_INLINE Floats<Isa> inverse_cube_root(const Floats<Isa>& x) {
+  using P = Floats<Isa>;
+  constexpr float centring = -0.066F;  // halves the worst error of the guess
+  P root = rough_exp2(mul_add(rough_log2(x), -1.0F / 3, centring));
+  for (int step = 0; step < 2; ++step) {
+    const P miss = mul_add(-x * root, root * root, 1);
+    root = mul_add(root * miss, mul_add(miss, 2.0F / 9, 1.0F / 3), root);
+  }
+  return root;
+}
+
 /// exp(2 pi i turns).
 template <class Isa>
 ROOTNET_INLINE Complex<Floats<Isa>> unit_vector(const Floats<Isa>& turns) {

@@ -79,6 +79,7 @@ struct Baseline {
 #endif
   static void sqrt(__m128& x) { x = _mm_sqrt_ps(x); }
   static void sqrt(__m128d& x) { x = _mm_sqrt_pd(x); }
+  static void widen(__m128d& x, const float* from) { x = __m128d{from[0], from[1]}; }
   static void invert_roughly(__m128& x) { x = _mm_rcp_ps(x); }
   static void invert_roughly(__m128d& x) { x = 1 / x; }
   static int signs(const __m128& x) { return _mm_movemask_ps(x); }
@@ -98,6 +99,7 @@ struct Avx2 {
   }
   ROOTNET_AVX2 static void sqrt(__m256& x) { x = _mm256_sqrt_ps(x); }
   ROOTNET_AVX2 static void sqrt(__m256d& x) { x = _mm256_sqrt_pd(x); }
+  ROOTNET_AVX2 static void widen(__m256d& x, const float* from) { x = _mm256_cvtps_pd(_mm_loadu_ps(from)); }
   ROOTNET_AVX2 static void invert_roughly(__m256& x) { x = _mm256_rcp_ps(x); }
   ROOTNET_AVX2 static void invert_roughly(__m256d& x) { x = 1 / x; }
   ROOTNET_AVX2 static int signs(const __m256& x) { return _mm256_movemask_ps(x); }
@@ -122,6 +124,7 @@ struct Baseline {
   static void fma(Doubles& sum, const Doubles& a, const Doubles& b) { sum = vfmaq_f64(sum, a, b); }
   static void sqrt(Floats& x) { x = vsqrtq_f32(x); }
   static void sqrt(Doubles& x) { x = vsqrtq_f64(x); }
+  static void widen(Doubles& x, const float* from) { x = vcvt_f64_f32(vld1_f32(from)); }
   static void invert_roughly(Floats& x) { x = 1 / x; }
   static void invert_roughly(Doubles& x) { x = 1 / x; }
   static int signs(const Floats& x) {

@@ -34,6 +34,14 @@ struct Mask {
   using Bits = typename Register<T, Isa::bytes>::Bits;
   Bits bits{};
 
+  Mask() = default;
+  ROOTNET_INLINE Mask(const Bits& lanes) : bits(lanes) {}
+  ROOTNET_INLINE Mask(const Mask& other) : bits(other.bits) {}  // see Pack
+  ROOTNET_INLINE Mask& operator=(const Mask& other) {           // NOLINT(bugprone-unhandled-self-assignment)
+    bits = other.bits;
+    return *this;
+  }
+
   ROOTNET_INLINE friend Mask operator&(const Mask& a, const Mask& b) { return {Bits(a.bits & b.bits)}; }
   ROOTNET_INLINE friend Mask operator|(const Mask& a, const Mask& b) { return {Bits(a.bits | b.bits)}; }
   ROOTNET_INLINE Mask operator!() const {
@@ -71,6 +79,19 @@ struct Pack {
 
   Pack() = default;
 
+  // Left to itself, GCC copies a struct of vectors through the stack in pieces, which stalls the load.
+  Pack(const Pack&) = default;
+  Pack& operator=(const Pack&) = default;
+  ROOTNET_INLINE Pack(const Pack& other)
+    requires(size > 1)
+      : values(other.values) {}
+  ROOTNET_INLINE Pack& operator=(const Pack& other)
+    requires(size > 1)
+  {  // NOLINT(bugprone-unhandled-self-assignment)
+    values = other.values;
+    return *this;
+  }
+
   /// Implicit, so that formulas can mix packs and constants.
   template <class Number>
     requires std::is_arithmetic_v<Number> || std::is_same_v<Number, T>
@@ -97,6 +118,16 @@ struct Pack {
       Values loaded;
       std::memcpy(&loaded, from, sizeof loaded);
       return of(loaded);
+    }
+  }
+
+  ROOTNET_INLINE static Pack widen(const float* from) {
+    if constexpr (size == 1) {
+      return *from;
+    } else {
+      Values wide;
+      Isa::widen(wide, from);
+      return of(wide);
     }
   }
 

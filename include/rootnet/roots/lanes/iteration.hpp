@@ -2,7 +2,7 @@
 
 // The simultaneous iteration, written once for both methods, both precisions and both layouts.
 
-#include <rootnet/polynomial/goertzel.hpp>
+#include <rootnet/polynomial/lane_horner.hpp>
 #include <rootnet/roots/lanes/layout.hpp>
 #include <rootnet/roots/lanes/ring.hpp>
 
@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 
 namespace rootnet::detail {
 
@@ -67,19 +68,25 @@ struct Iteration {
         busy += limit > 1 || any(lanes.load(settled, i) < 1);
       }
       typename Lanes::Pack count = 0;
+      typename Lanes::Pack sweeps_since_stuck = 0;
+      typename Lanes::Mask stuck{};
       for (int pass = 0; pass < limit && busy > 0; ++pass) {
         typename Lanes::Mask moved{};
+        const auto patient = sweeps_since_stuck < patience;
         std::size_t still_busy = 0;
         for (std::size_t k = 0; k < busy; ++k) {
           const std::uint32_t i = packs[k];
           const auto moving = lanes.load(settled, i) < 1;
-          const auto still_moving = moving & !update<Method>(lanes, i, moving, target);
+          const auto [arrived, in_noise] = update<Method>(lanes, i, moving, target);
+          const auto still_moving = moving & !(arrived | in_noise) & patient;
+          stuck = stuck | (moving & in_noise & !arrived);
           lanes.store(settled, i, where(!still_moving, typename Lanes::Pack(1)));
           moved = moved | moving;
           packs[still_busy] = i;
           still_busy += any(still_moving);
         }
         busy = still_busy;
+        sweeps_since_stuck += where(lanes.any_in_row(stuck), typename Lanes::Pack(1));
         count += where(lanes.any_in_row(moved), typename Lanes::Pack(1));
       }
       lanes.put(counts.data(), 0, count);
@@ -88,7 +95,17 @@ struct Iteration {
   }
 
  private:
-  /// Moves one pack of iterates, and returns the lanes that need not move again.
+  /// An iterate that drowns in rounding noise before it arrives shows that the precision is too low, and
+  /// can keep its neighbours from ever settling. In float, the row then stops after this many more sweeps.
+  static constexpr int patience = std::is_same_v<T, float> ? 6 : max_lane_sweeps;
+
+  template <class Mask>
+  struct Verdict {
+    Mask arrived;
+    Mask in_noise;
+  };
+
+  /// Moves one pack of iterates.
   template <class Method, class Lanes>
   ROOTNET_INLINE auto update(const Lanes& lanes, std::size_t item, const typename Lanes::Mask& moving,
                              const Ring<T, Rows>& target) const {
@@ -101,8 +118,26 @@ struct Iteration {
     };
     const auto gap = [&](std::size_t j) ROOTNET_INLINE_LAMBDA { return z - lanes.load(ring.points, i + j); };
 
-    const auto p = goertzel<Method::needs_slope>(coefficient, degree, z);
-    const auto step = Method::correction(p, gap, degree, coefficient(degree));
+    // Evaluation is a chain of dependent steps, and the gaps fill its waits.
+    typename Method::template Evaluator<P, decltype(coefficient)> evaluator(coefficient, degree, z);
+    typename Method::template Correction<P> correction(coefficient(degree), evaluator.shrink());
+    evaluator.step();
+    std::size_t j = 1;
+    if constexpr (requires { correction.add(z, z, z, z); }) {
+      for (; j + 3 < degree; j += 4) {
+        evaluator.step();
+        evaluator.step();
+        correction.add(gap(j), gap(j + 1), gap(j + 2), gap(j + 3));
+        evaluator.step();
+        evaluator.step();
+      }
+    }
+    for (; j < degree; ++j) {
+      evaluator.step();
+      correction.add(gap(j));
+    }
+    const Evaluation<P> p = evaluator.result();
+    const auto step = correction.step(p);
 
     // A small step alone proves nothing: a very close or very far neighbour causes one too.
     constexpr T tolerance = T(Method::last_step * (sizeof(T) == sizeof(float) ? 1 : 1e-5));
@@ -112,8 +147,8 @@ struct Iteration {
                          (residual <= tolerance * p.magnitude);
     const auto in_noise = !(residual > std::numeric_limits<T>::epsilon() * p.magnitude);  // or NaN
     const auto finite = length <= std::numeric_limits<T>::max();
-    target.store(lanes, i, select(moving & finite & (arrived | !in_noise), z - step, z));
-    return arrived | in_noise;
+    target.store(lanes, i, select(moving & finite & (arrived | !in_noise), z - Method::restrain(step, z), z));
+    return Verdict<typename Lanes::Mask>{arrived, in_noise};
   }
 };
 

@@ -30,6 +30,7 @@ ROOTNET_INLINE Polished<P> polish(const Coefficients& coefficient, std::size_t d
                                   const simd::Complex<P>& z) {
   using T = typename P::Value;
   const P u = T(std::numeric_limits<T>::epsilon() / 2);
+  const P tolerance = 2.5 * u;
   const P terms = static_cast<int>(degree + 1);
   const P modulus = sqrt(norm(z)) * (1 + 4 * u);
   const Taylor<P> p = compensated_horner(coefficient, degree, z, modulus);
@@ -43,22 +44,22 @@ ROOTNET_INLINE Polished<P> polish(const Coefficients& coefficient, std::size_t d
   const P per_modulus = 1 / modulus;
   const P condition = p.magnitude * per_modulus * taxicab(inverse_slope);
   const P step = taxicab(newton) * per_modulus * (1 + taxicab(curving));
-  const P x = terms * step;
   const P y = terms * u;
-  const P residual =
-      condition * (y * (128 * y + 19 * x) + 0.25 * x * (x * x)) + step * (3 * norm(curving) + 16 * u);
+  const P triples =
+      (terms - 1) * (terms - 2) * (terms - 3) * 0.21;  // C(n, 3), and a quarter for the higher terms
+  const P residual = condition * (128 * y * y + step * (19 * terms * y + triples * (step * step))) +
+                     step * (3 * norm(curving) + 16 * u);
   const P error = 1.34 * residual;
   const P sensitivity = condition * (terms * terms);
   const auto isolated = sensitivity * (1.3 * step + 60 * u) <= 0.25;
 
   // A part that the bound cannot tell from zero becomes zero: x^2 + 1 has the roots +-i.
   const P slack = min(error, u) * modulus;
-  const P re = where(abs(root.re) > slack, root.re);
-  const P im = where(abs(root.im) > (IsComplex ? slack : error * modulus), root.im);
+  const P re = where(!(abs(root.re) <= slack), root.re);
+  const P im = where(!(abs(root.im) <= (IsComplex ? slack : tolerance * modulus)), root.im);
   const P radius = 1.01 * mul_add(error + u, modulus, IsComplex ? 1.42 * slack : slack);
-  const auto proved = isolated & (error <= 2.5 * u);
-  return {select(proved, simd::Complex<P>(re, im), root), modulus, radius, proved,
-          !(sensitivity * (60 * u) <= 0.25)};
+  const auto proved = isolated & (error <= tolerance);
+  return {{re, im}, modulus, radius, proved, !(sensitivity * (60 * u) <= 0.25)};
 }
 
 }  // namespace rootnet::detail

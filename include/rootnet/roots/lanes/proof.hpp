@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/polynomial/lane_horner.hpp>
 #include <rootnet/polynomial/number.hpp>
 #include <rootnet/roots/lanes/iteration.hpp>
 #include <rootnet/roots/lanes/layout.hpp>
@@ -47,6 +48,16 @@ class Proof {
   template <class Iterate>
   void gather(const Ring<Iterate, Rows>& ring) {
     constexpr Iterate near_axis = 0x1p-7;  // well beyond the error of a real root's iterate
+    if constexpr (std::is_same_v<Iterate, float>) {
+      // Where little or nothing could be left out, `prove` reads the ring itself.
+      if (is_complex<T> || degree_ <= (Rows == 1 ? 4 : 3)) {
+        whole_ring_ = ring.points;
+        counts_.fill(static_cast<int>(degree_));
+        longest_ = degree_;
+        return;
+      }
+    }
+    whole_ring_ = {};
     longest_ = 0;
     for (std::size_t row = 0; row < Rows; ++row) {
       std::size_t count = 0;
@@ -78,7 +89,17 @@ class Proof {
       P most_passes = 0;
       for (std::size_t i = stretch.first; i < stretch.last; i += Lanes::items_per_pack) {
         auto pending = lanes.index(i) < lanes.spread(counts_.data(), 0);
-        auto z = select(pending, lanes.load(roots_, i), typename Lanes::Complex(1));
+        using Complex = typename Lanes::Complex;
+        Complex z = whole_ring_.re ? Complex(P::widen(whole_ring_.re + lanes.at(i)),
+                                             P::widen(whole_ring_.im + lanes.at(i)))
+                                   : lanes.load(roots_, i);
+        z = select(pending, z, Complex(1));
+        if (degree_ >= newton_first_degree) {
+          Horner horner(coefficient, degree_, z);
+          for (std::size_t k = 0; k < degree_; ++k) horner.step();
+          const Evaluation<P> p = horner.result();
+          z = z - p.value / p.slope;
+        }
         typename Lanes::Mask proved{};
         P radius = 0;
         for (int pass = 1; pass <= max_passes && any(pending); ++pass) {
@@ -125,7 +146,7 @@ class Proof {
   }
 
   /// After `rank`: writes the row's roots if it is complete.
-  bool write(std::size_t row, const Destination<Real>& out) const {
+  ROOTNET_INLINE bool write(std::size_t row, Destination<Real> out) const {
     if (totals_[row] != static_cast<int>(degree_)) return false;
     const auto last = static_cast<std::size_t>(static_cast<int>(counts_[row])) - 1;
     // Every row takes as many turns, so that the loop's end is predicted.
@@ -159,9 +180,13 @@ class Proof {
   }
 
  private:
+  /// From about here, float iterates are too coarse to be proved in one pass. A plain Newton step first
+  /// costs a quarter of a second pass.
+  static constexpr std::size_t newton_first_degree = 64;
   static constexpr double output_rounding = std::is_same_v<W, Real> ? 0 : 0.51 * 0x1p-23;
 
   std::size_t degree_;
+  Column<float> whole_ring_{};
   Column<W> roots_;
   W* radii_;
   W* weights_;

@@ -27,7 +27,7 @@ class Scratch {
     if (bytes > static_cast<std::size_t>(end_ - next_))
       throw std::logic_error("rootnet: scratch is too small");
     T* const values = reinterpret_cast<T*>(next_);
-    std::uninitialized_default_construct_n(values, count);
+    if constexpr (!std::is_trivially_copyable_v<T>) std::uninitialized_default_construct_n(values, count);
     next_ += bytes;
     return values;
   }

@@ -82,6 +82,12 @@ class Tile {
 
   void set_scaling(const Scaling& scaling) { scalings_.fill(scaling); }
 
+  /// Closed forms are as good as sweeps in float could make them.
+  template <class Seeds>
+  bool seeds_suffice() const {
+    return std::is_same_v<Seeds, NewtonPolygonSeeds> && iteration.degree <= max_closed_form_degree;
+  }
+
   /// Returns a bit for each row that the seeder declined.
   template <class Seeds>
   unsigned seed(const Seeds& seeds) const {
@@ -98,7 +104,7 @@ class Tile {
           NewtonPolygonSeeds{}.seed(lanes);
         }
       }
-      iteration.start(layout);
+      if (!seeds_suffice<Seeds>()) iteration.start(layout);
     });
     return declined;
   }
@@ -107,7 +113,9 @@ class Tile {
   template <class Method, class Seeds>
   void solve(const Seeds& seeds) {
     declined_ = seed(seeds);
-    sweeps_ = iteration.template sweep<Method>({0, iteration.degree}, max_lane_sweeps, iteration.ring);
+    sweeps_ = seeds_suffice<Seeds>()
+                  ? std::array<float, Rows>{}
+                  : iteration.template sweep<Method>({0, iteration.degree}, max_lane_sweeps, iteration.ring);
     proof.gather(iteration.ring);
     passes_ = proof.prove({0, proof.longest()}, 0x1p60);
     proof.rank();
@@ -117,6 +125,13 @@ class Tile {
     return {.degree = static_cast<int>(iteration.degree),
             .sweeps = static_cast<int>(sweeps_[row]) + static_cast<int>(passes_[row]),
             .seeds_declined = ((declined_ >> row) & 1U) != 0};
+  }
+
+  /// Writes the row's result if it is complete.
+  ROOTNET_INLINE bool write(std::size_t row, const Destination<Real>& out) const {
+    if (!proof.write(row, out)) return false;
+    *out.report = report(row);
+    return true;
   }
 
   bool ran_out_of_sweeps(std::size_t row) const { return sweeps_[row] >= max_lane_sweeps; }

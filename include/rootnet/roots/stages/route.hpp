@@ -11,7 +11,9 @@
 #include <rootnet/roots/warm_start.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <limits>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -41,59 +43,79 @@ void check_degree(std::size_t degree, const Seeds& seeds) {
 
 /// Finishes a row that has been through a tile. `scratch` must not overlap the tile's.
 template <class Method, class T, std::size_t Rows>
-ROOTNET_NOINLINE Report resume_row(const Tile<T, Rows>& tile, std::size_t row, std::span<const T> a,
-                                   const Options& options, const Scratch& scratch,
-                                   const Destination<RealOf<T>>& out) {
+ROOTNET_NOINLINE void resume_row(const Tile<T, Rows>& tile, std::size_t row, std::span<const T> a,
+                                 const Options& options, const Scratch& scratch,
+                                 const Destination<RealOf<T>>& out) {
   Stages<T> stages(a, 0, options, scratch);
   stages.resume(tile, row);
-  return stages.template finish<Method>(out);
+  stages.template finish<Method>(out);
 }
 
 /// Solves a row that no tile would take. It may hold anything.
 template <class Method, class T, class Seeds>
-ROOTNET_NOINLINE Report solve_odd_row(std::span<const T> row, const Seeds& seeds, const Options& options,
-                                      const Scratch& scratch, const Destination<RealOf<T>>& out) {
+ROOTNET_NOINLINE void solve_odd_row(std::span<const T> row, const Seeds& seeds, const Options& options,
+                                    const Scratch& scratch, const Destination<RealOf<T>>& out) {
   const std::span<const T> a = trimmed(row);
-  if (a.empty() || !std::all_of(a.begin(), a.end(), is_finite<T>)) return {.status = Status::invalid_input};
+  if (a.empty() || !std::all_of(a.begin(), a.end(), is_finite<T>)) {
+    *out.report = {.status = Status::invalid_input};
+    return;
+  }
   std::size_t zeros = 0;
   while (a[zeros] == T(0)) ++zeros;
   if (zeros + 1 == a.size()) {
     std::fill_n(out.roots, zeros, RealOf<T>(0));
     std::fill_n(out.radii, zeros, 0);
     std::fill_n(out.multiplicities, zeros, static_cast<int>(zeros));
-    return {.degree = static_cast<int>(zeros)};
+    *out.report = {.degree = static_cast<int>(zeros)};
+    return;
   }
   Stages<T> stages(a.subspan(zeros), zeros, options, scratch);
   stages.template start<Method>(seeds);
-  return stages.template finish<Method>(out);
+  stages.template finish<Method>(out);
 }
 
 /// Puts the roots in the order that the seeds ask for, if any.
 template <class Seeds, class Real>
-void order_like([[maybe_unused]] const Seeds& seeds, [[maybe_unused]] const Report& report,
-                [[maybe_unused]] const Scratch& scratch, [[maybe_unused]] const Destination<Real>& out) {
+void order_like([[maybe_unused]] const Seeds& seeds, [[maybe_unused]] const Scratch& scratch,
+                [[maybe_unused]] const Destination<Real>& out) {
   if constexpr (std::is_same_v<Seeds, WarmStart>) {
-    if (static_cast<std::size_t>(report.degree) == seeds.degree())
+    if (static_cast<std::size_t>(out.report->degree) == seeds.degree())
       follow_points(seeds.points(), out, scratch);
   }
 }
 
+/// A real root of degree 1 is one correctly rounded division, if that stays well in range.
+template <class T>
+bool solve_linear([[maybe_unused]] std::span<const T> a, [[maybe_unused]] const Destination<RealOf<T>>& out) {
+  if constexpr (std::is_floating_point_v<T>) {
+    const T root = -a[0] / a[1];
+    const T radius = std::abs(root) * std::numeric_limits<T>::epsilon() / 2;
+    if (!std::isnormal(radius)) return false;
+    out.roots[0] = root;
+    out.radii[0] = radius;
+    out.multiplicities[0] = 1;
+    *out.report = {.degree = 1};
+    return true;
+  }
+  return false;
+}
+
 /// Solves one row of ascending coefficients, which must not be empty.
 template <class Method, class T, class Seeds>
-Report solve_row(std::span<const T> a, const Seeds& seeds, const Options& options, const Scratch& scratch,
-                 const Destination<RealOf<T>>& out) {
-  const Report report = [&] {
-    if (const std::size_t n = a.size() - 1; n > 0 && n < large_degree) {
-      Scratch rest = scratch;
-      if (Tile<T, 1> tile(n, rest); tile.load(0, a.data())) {
-        tile.template solve<Method>(seeds);
-        return tile.proof.write(0, out) ? tile.report(0) : resume_row<Method>(tile, 0, a, options, rest, out);
-      }
-    }
-    return solve_odd_row<Method>(a, seeds, options, scratch, out);
-  }();
-  order_like(seeds, report, scratch, out);
-  return report;
+void solve_row(std::span<const T> a, const Seeds& seeds, const Options& options, const Scratch& scratch,
+               const Destination<RealOf<T>>& out) {
+  const std::size_t n = a.size() - 1;
+  const auto solve_in_tile = [&] {
+    Scratch rest = scratch;
+    Tile<T, 1> tile(n, rest);
+    if (!tile.load(0, a.data())) return false;
+    tile.template solve<Method>(seeds);
+    if (!tile.write(0, out)) resume_row<Method>(tile, 0, a, options, rest, out);
+    return true;
+  };
+  const bool solved = (n == 1 && solve_linear(a, out)) || (n > 0 && n < large_degree && solve_in_tile());
+  if (!solved) solve_odd_row<Method>(a, seeds, options, scratch, out);
+  order_like(seeds, scratch, out);
 }
 
 }  // namespace rootnet::detail

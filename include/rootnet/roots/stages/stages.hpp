@@ -69,10 +69,12 @@ class Stages {
     }
     tile_.set_scaling({static_cast<int>(balance_.value), static_cast<int>(balance_.variable)});
     report_.seeds_declined = tile_.seed(seeds) != 0;
-    const int sweeps = sweep_until_settled<Method>(tile_.iteration, crew(), scratch_);
+    const int sweeps = tile_.template seeds_suffice<Seeds>()
+                           ? 0
+                           : sweep_until_settled<Method>(tile_.iteration, crew(), scratch_);
     report_.sweeps += sweeps;
     adopt(tile_.iteration.ring, 0, sweeps >= max_lane_sweeps);
-    if (has_iterates_ && n_ < large_degree) prove(tile_.iteration.ring);
+    if (has_iterates_) prove(tile_.iteration.ring);
   }
 
   /// Takes over a row that a tile could not finish.
@@ -84,10 +86,10 @@ class Stages {
   }
 
   template <class Method>
-  Report finish(const Destination<Real>& out) {
+  void finish(const Destination<Real>& out) {
     const bool settled = proved_count_ < n_ && fits_double() && sweep_doubles<Method>();
     if (settled) prove(doubles_.ring);
-    return conclude(settled, out);
+    conclude(settled, out);
   }
 
  private:
@@ -151,7 +153,8 @@ class Stages {
     double* const log_moduli = logs + n_ + 1;
     double* const turns = log_moduli + n_ + 1;
     for (std::size_t k = 0; k <= n_; ++k) logs[k] = log2(abs(to_wide(a_[k])));
-    newton_polygon(Layout<Double, 1>{0}, n_, logs, log_moduli, turns);
+    newton_polygon(Layout<Double, 1>{0}, n_, logs, log_moduli);
+    spread_angles(n_, turns);
     for (std::size_t i = 0; i < n_; ++i) place(i, log_moduli[i], turns[i]);
   }
 
@@ -212,7 +215,7 @@ class Stages {
       points[i].z = to_wide(ring(0, i)) * as_complex(power_of_two(balance_.variable));
   }
 
-  Report conclude(bool settled, const Destination<Real>& out) {
+  void conclude(bool settled, const Destination<Real>& out) {
     if (proved_count_ < n_ && !has_iterates_) proved_count_ = 0;
     const std::size_t open = n_ - proved_count_;
     const std::span discs(scratch_.take<Disc<Real>>(n_ + zeros_), n_ + zeros_);
@@ -230,7 +233,7 @@ class Stages {
     }
     write_sorted(discs, out);
     report_.degree = static_cast<int>(discs.size());
-    return report_;
+    *out.report = report_;
   }
 
   static constexpr int double_orders = 400;  // log2 of taylor_range
