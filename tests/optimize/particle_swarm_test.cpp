@@ -38,7 +38,7 @@ TEST_CASE("each topology names its guides") {
   };
   CHECK(guides(Topology::global_best) == "22222");
   CHECK(guides(Topology::ring) == "42224");
-  CHECK(guides(Topology::star) == "20000");
+  CHECK(guides(Topology::star) == "21204");
 }
 
 TEST_CASE("the swarm finds the global minimum of Rastrigin's function") {

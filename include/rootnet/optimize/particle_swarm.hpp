@@ -18,7 +18,7 @@ namespace rootnet {
 enum class Topology {
   global_best,  ///< The best of the swarm.
   ring,         ///< The best of itself and its two neighbours.
-  star,         ///< That of one focal particle, which alone follows the best of the swarm.
+  star,         ///< The better of itself and a focal particle, which alone sees the whole swarm.
 };
 
 /// The costs of many points, one per column, where that is faster than one call each. They only rank
@@ -76,11 +76,12 @@ struct Swarm {
 
   [[nodiscard]] Eigen::Index guide(Eigen::Index particle, Topology topology) const {
     constexpr Eigen::Index focal_point = 0;
-    if (topology == Topology::star && particle != focal_point) return focal_point;
-    if (topology != Topology::ring) return leader;
     const Eigen::Index count = best_costs.size();
-    return std::min({particle, (particle + 1) % count, (particle + count - 1) % count},
-                    [&](Eigen::Index a, Eigen::Index b) { return best_costs[a] < best_costs[b]; });
+    const auto better = [&](Eigen::Index a, Eigen::Index b) { return best_costs[a] < best_costs[b]; };
+    if (topology == Topology::ring)
+      return std::min({particle, (particle + 1) % count, (particle + count - 1) % count}, better);
+    if (topology == Topology::star && particle != focal_point) return std::min(focal_point, particle, better);
+    return leader;
   }
 
   [[nodiscard]] bool agrees(double position_tolerance, double cost_tolerance) const {
