@@ -2,5 +2,6 @@
 
 #include <rootnet/neural/neural_seeds.hpp>
 #include <rootnet/neural/pretrained_seeds.hpp>
+#include <rootnet/neural/regressor.hpp>
 #include <rootnet/neural/train_seeds.hpp>
 #include <rootnet/roots.hpp>
