@@ -101,7 +101,7 @@ class Suite {
 /// Hundreds of benchmarks at Google Benchmark's half second would take too long. A later flag overrides this.
 std::string default_min_time(const std::vector<char*>& arguments) {
   const bool smoke = std::ranges::count(arguments, std::string("--smoke")) > 0;
-  return std::string("--benchmark_min_time=") + (smoke ? "0.000001" : "0.05") + BENCH_SECONDS_SUFFIX;
+  return std::string("--benchmark_min_time=") + (smoke ? "0.000001" : "0.1") + BENCH_SECONDS_SUFFIX;
 }
 
 int run_suite(std::vector<char*> arguments) {

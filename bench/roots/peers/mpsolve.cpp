@@ -1,10 +1,12 @@
 // MPSolve, as a peer (all roots to 53 bits, on one thread) and as the judge.
 
 #include "../contender.hpp"
+#include "watchdog.hpp"
 
 #include <mps/mps.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <cstddef>
 #include <cstdlib>
@@ -35,12 +37,21 @@ std::pair<double, double> split(mpf_t x) {
   return {nearest, tail - (nearest - truncated)};
 }
 
+/// On a few polynomials with multiple roots the secular algorithm runs on for minutes at least. The limit
+/// is some ten times what the hardest of the others take.
+bool solve_in_time(mps_context* context) {
+  static Watchdog watchdog;
+  const double degree = mps_context_get_degree(context);
+  const std::chrono::duration<double> limit(1 + 2e-4 * degree * degree);
+  return watchdog.finishes_within(limit, [=] { mps_mpsolve(context); }, [=] { mps_context_abort(context); });
+}
+
 /// Keeps its context, and the thread pool in it, for as long as it can.
 class Mpsolve {
  public:
   Mpsolve(mps_algorithm algorithm, long bits) : algorithm_(algorithm), bits_(bits) {}
 
-  /// Empty if MPSolve reports an error.
+  /// Empty if MPSolve reports an error, or has to be stopped.
   ExactRoots solve(const Workload& workload, std::size_t row) {
     std::size_t zeros = 0;  // MPSolve would drop these roots from its answer
     while (workload.coefficient(row, zeros) == 0.0) ++zeros;
@@ -57,9 +68,8 @@ class Mpsolve {
     auto* polynomial = reinterpret_cast<mps_polynomial*>(monomial);
     mps_context_set_input_poly(context, polynomial);
     mps_context_set_input_prec(context, 0);  // the coefficients are exact
-    mps_mpsolve(context);
 
-    const bool failed = mps_context_has_errors(context);
+    const bool failed = !solve_in_time(context) || mps_context_has_errors(context);
     if (!failed) append_roots(roots, degree);
     mps_monomial_poly_free(context, polynomial);
     // In MPSolve 3.2.1 the classic algorithm corrupts the heap when it meets a used context.
@@ -121,6 +131,7 @@ Entries mpsolve_peers() {
 
 ExactRoots mpsolve_reference(const Workload& workload, std::size_t row) {
   ExactRoots roots = Mpsolve(MPS_ALGORITHM_SECULAR_GA, judge_bits).solve(workload, row);
+  if (roots.empty()) roots = Mpsolve(MPS_ALGORITHM_STANDARD_MPSOLVE, judge_bits).solve(workload, row);
   if (roots.empty()) throw std::runtime_error("MPSolve gave no reference roots");
   return roots;
 }
