@@ -1,0 +1,12 @@
+include(${PROJECT_SOURCE_DIR}/cmake/program_dependencies.cmake)
+if(missing_for_command)
+  message(STATUS "rootnet: skipping the rootnet command, which needs ${missing_for_command}")
+  return()
+endif()
+
+add_executable(rootnet_command main.cpp modes_command.cpp print_roots.cpp solve_command.cpp train_command.cpp)
+set_target_properties(rootnet_command PROPERTIES OUTPUT_NAME rootnet UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(rootnet_command PRIVATE toolkit CLI11::CLI11)
+if(ROOTNET_INSTALL)
+  install(TARGETS rootnet_command OPTIONAL COMPONENT rootnet_programs)
+endif()

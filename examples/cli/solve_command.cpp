@@ -1,0 +1,160 @@
+#include "commands.hpp"
+#include "format.hpp"
+#include "input.hpp"
+#include "print_roots.hpp"
+#include "progress_line.hpp"
+
+#include <rootnet/core/parallel.hpp>
+#include <toolkit/solving.hpp>
+
+#include <algorithm>
+#include <deque>
+#include <future>
+#include <memory>
+#include <thread>
+#include <utility>
+
+namespace cli {
+namespace {
+
+/// A block is a few milliseconds of work, and its text stays in the cache.
+constexpr std::size_t block_coefficients = 1 << 13;
+
+/// From here on a block has few rows, so the threads share each polynomial and not the blocks.
+constexpr std::size_t large_degree = 2000;
+
+/// A picture is drawn from memory, and more dots than this merge.
+constexpr std::size_t max_plotted_roots = 200'000;
+
+struct SolveArguments {
+  std::vector<std::string> words;
+  toolkit::ReadOptions read;
+  toolkit::SolveOptions solve;
+  std::string seeds = "polygon";
+  Format format = Format::table;
+  std::size_t threads = std::max(1U, std::thread::hardware_concurrency());
+};
+
+struct Block {
+  toolkit::SolvedRows rows;
+  std::string text;
+};
+
+/// Reads blocks of rows, solves and spells them on other threads, and prints them in order.
+class SolveRun {
+ public:
+  explicit SolveRun(const SolveArguments& arguments)
+      : arguments_(arguments), input_(arguments.words, arguments.read) {}
+
+  ExitCode run() {
+    for (toolkit::Rows rows = read(); !rows.empty(); rows = read()) start(std::move(rows));
+    finish_down_to(0);
+    progress_.clear();
+    print(roots_closing(arguments_.format));
+    if (is_picture(arguments_.format)) print(draw({"Roots", true, {std::move(dots_)}}, arguments_.format));
+    if (failures_ == 0) return success;
+    std::cerr << "rootnet: " << failures_ << " of " << done_ << " rows were not solved in full; the first is "
+              << first_failure_ << '\n';
+    return not_converged;
+  }
+
+ private:
+  /// The rows above a bad one are printed before the error is.
+  toolkit::Rows read() {
+    try {
+      return input_.next(block_coefficients);
+    } catch (const std::invalid_argument&) {
+      finish_down_to(0);
+      throw;
+    }
+  }
+
+  void start(toolkit::Rows rows) {
+    toolkit::SolveOptions options = arguments_.solve;
+    const bool large = rows.coefficients.size() / rows.size() > large_degree;
+    const bool here = large || arguments_.threads == 1;
+    if (large) options.library.threads = arguments_.threads;
+    if (here) {
+      options.library.progress = [this](const rootnet::Progress& progress) {
+        progress_.show(done_ + progress.done, "rows", std::nullopt);
+        return true;
+      };
+    }
+    auto work = [rows = std::move(rows), options = std::move(options), format = arguments_.format] {
+      toolkit::SolvedRows solved(rows, options);
+      std::string text = roots_text(solved, format);
+      return Block{std::move(solved), std::move(text)};
+    };
+    pending_.push_back(std::async(here ? std::launch::deferred : std::launch::async, std::move(work)));
+    finish_down_to(here ? 0 : arguments_.threads);
+  }
+
+  void finish_down_to(std::size_t count) {
+    for (; pending_.size() > count; pending_.pop_front()) {
+      const Block block = pending_.front().get();
+      if (output_on_terminal_) progress_.clear();
+      if (done_ == 0) print(roots_opening(arguments_.format));
+      print(block.text);
+      for (std::size_t row = 0; row < block.rows.size(); ++row) record(block.rows[row]);
+      progress_.show(done_, "rows", input_.share_read());
+    }
+  }
+
+  void record(const rootnet::RootsView<double>& row) {
+    ++done_;
+    if (row.status != rootnet::Status::converged && failures_++ == 0) {
+      const bool zero = row.status == rootnet::Status::invalid_input;
+      first_failure_ =
+          toolkit::join("row ", done_, ": ", zero ? "all its coefficients are zero" : to_string(row.status));
+    }
+    if (!is_picture(arguments_.format)) return;
+    for (const std::complex<double>& z : row.roots) dots_.points.push_back({z.real(), z.imag()});
+    if (dots_.points.size() > max_plotted_roots) {
+      toolkit::reject("a plot holds at most ", max_plotted_roots, " roots, and row ", done_, " brings more");
+    }
+  }
+
+  const SolveArguments& arguments_;
+  Input input_;
+  ProgressLine progress_;
+  bool output_on_terminal_ = isatty(STDOUT_FILENO) != 0;
+  std::deque<std::future<Block>> pending_;
+  toolkit::Series dots_{.style = toolkit::Style::dots};
+  std::size_t done_ = 0;
+  std::size_t failures_ = 0;
+  std::string first_failure_;
+};
+
+}  // namespace
+
+void add_solve(CLI::App& app, ExitCode& code) {
+  using rootnet::Accuracy;
+  using toolkit::RootMethod;
+  const auto arguments = std::make_shared<SolveArguments>();
+  CLI::App& command = *app.add_subcommand("solve", "Find all roots of polynomials");
+  command.add_option("input", arguments->words,
+                     "Coefficients, or a file with one polynomial per row; else standard input");
+  add_read_options(command, arguments->read);
+  command.add_flag("--mixed-degrees", arguments->read.mixed_degrees, "Rows may differ in length");
+  add_choice(command, "-f,--format", arguments->format, formats, "plot draws in the terminal");
+  add_choice(command, "--method", arguments->solve.method,
+             {{"aberth", RootMethod::aberth}, {"dk", RootMethod::durand_kerner}}, "Aberth or Durand-Kerner");
+  command
+      .add_option("--seeds", arguments->seeds, "polygon, cauchy, pretrained, or a file from `rootnet train`")
+      ->capture_default_str();
+  add_choice(command, "--accuracy", arguments->solve.library.accuracy,
+             {{"full", Accuracy::full}, {"backward-stable", Accuracy::backward_stable}},
+             "backward-stable bounds the time, but not the error of ill-conditioned roots");
+  command.add_option("-j,--threads", arguments->threads, "The default is one per core")
+      ->check(CLI::Range(std::size_t{1}, rootnet::max_threads));
+  command.footer(
+      "Examples:\n"
+      "  rootnet solve --descending 1 -6 11 -6\n"
+      "  rootnet solve --ascending rows.csv --format csv > roots.csv");
+  command.callback([arguments, &code] {
+    arguments->solve.seeds = toolkit::find_seeds(arguments->seeds);
+    code = SolveRun(*arguments).run();
+  });
+}
+
+}  // namespace cli

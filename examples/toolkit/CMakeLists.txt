@@ -1,0 +1,20 @@
+# What the command and the workbench share.
+
+include(${PROJECT_SOURCE_DIR}/cmake/program_dependencies.cmake)
+if(missing_for_command)
+  return()
+endif()
+
+add_library(toolkit STATIC)
+target_include_directories(toolkit PUBLIC ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(toolkit PUBLIC rootnet::rootnet nlohmann_json::nlohmann_json PRIVATE muparser::muparser)
+
+# Files of a group are compiled as one, and so share the templates that they instantiate.
+set_target_properties(toolkit PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+function(toolkit_add_group group)
+  target_sources(toolkit PRIVATE ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
+endfunction()
+toolkit_add_group(text cells.cpp expression.cpp header.cpp layout.cpp plot.cpp row_reader.cpp)
+toolkit_add_group(roots solving.cpp training.cpp)
+toolkit_add_group(eigenproblems modes.cpp)

@@ -1,0 +1,31 @@
+#pragma once
+
+// Pictures, drawn by gnuplot. It is sent numbers and the labels of our own code, and no shell is involved.
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace toolkit {
+
+enum class Style { curve, trail, rings, dots };
+
+struct Series {
+  std::string label{};
+  Style style = Style::curve;
+  std::vector<std::array<double, 2>> points{};  ///< A point that is not finite breaks the line.
+};
+
+struct Plot {
+  std::string title{};
+  /// Both axes have one scale, and trails may leave the picture.
+  bool complex_plane = false;
+  std::vector<Series> series{};
+};
+
+enum class Canvas { text, svg };
+
+/// Throws std::runtime_error if gnuplot is missing or fails.
+std::string draw(const Plot& plot, Canvas canvas);
+
+}  // namespace toolkit

@@ -1,0 +1,96 @@
+#include "row_reader.hpp"
+
+#include "text.hpp"
+
+#include <rootnet/roots/options.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace toolkit {
+namespace {
+
+/// The header and the decimal mark are looked for in this many lines.
+constexpr std::size_t head_lines = 1000;
+
+}  // namespace
+
+RowReader::RowReader(std::istream& input, const std::string& source, const ReadOptions& options)
+    : lines_(input, source),
+      options_(options),
+      layout_(find_layout(lines_.peek(head_lines), source, options)) {}
+
+Rows RowReader::next(std::size_t coefficients) {
+  if (failure_) std::rethrow_exception(failure_);
+  Rows rows{.first = count_};
+  try {
+    read_rows(coefficients, rows);
+  } catch (const std::invalid_argument&) {
+    if (rows.empty()) throw;
+    failure_ = std::current_exception();
+    rows.coefficients.resize(rows.ends.back());
+  }
+  count_ += rows.size();
+  return rows;
+}
+
+void RowReader::read_rows(std::size_t coefficients, Rows& rows) {
+  while (layout_.is_column() || rows.coefficients.size() < coefficients) {
+    const std::optional<Line> line = lines_.next();
+    if (!line) break;
+    if (line->number < layout_.first_row.number || is_comment(line->text)) continue;
+    split_cells(unbracketed(line->text), layout_.separator, cells_);
+    if (layout_.header) {
+      append_named(*line, *layout_.header, rows.coefficients);
+    } else {
+      append_listed(*line, rows.coefficients);
+    }
+    if (rows.coefficients.size() - (rows.empty() ? 0 : rows.ends.back()) > rootnet::max_degree + 1) {
+      reject(place(*line), ": the degree is above the limit of ", rootnet::max_degree);
+    }
+    if (!layout_.is_column()) close_row(rows);
+  }
+  if (layout_.is_column() && !rows.coefficients.empty()) close_row(rows);
+}
+
+void RowReader::close_row(Rows& rows) const {
+  if (!layout_.header && options_.order == Order::descending) {
+    std::ranges::reverse(std::span(rows.coefficients).subspan(rows.empty() ? 0 : rows.ends.back()));
+  }
+  rows.ends.push_back(rows.coefficients.size());
+}
+
+void RowReader::append_named(const Line& line, const Header& header, std::vector<Complex>& coefficients) {
+  while (cells_.size() > header.width && cells_.back().empty()) cells_.pop_back();
+  if (cells_.size() != header.width) {
+    reject(place(line), ": the row has ", cells_.size(), " cells, but the header has ", header.width);
+  }
+  const std::size_t begin = coefficients.size();
+  coefficients.resize(begin + header.degree + 1);
+  for (const Column& column : header.columns) {
+    const Complex value = number_at(line, column.position);
+    coefficients[begin + column.power] += column.imaginary ? Complex(-value.imag(), value.real()) : value;
+  }
+}
+
+void RowReader::append_listed(const Line& line, std::vector<Complex>& coefficients) {
+  drop_padding(cells_);
+  for (std::size_t k = 0; k < cells_.size(); ++k) coefficients.push_back(number_at(line, k));
+  // A short row may as well have lost a cell as be of lower degree.
+  if (cells_.size() != layout_.width && !options_.mixed_degrees) {
+    reject(place(line), ": the row has ", cells_.size(), " cells, but line ", layout_.first_row.number,
+           " has ", layout_.width, "; if the degrees are meant to differ, pass --mixed-degrees");
+  }
+}
+
+Complex RowReader::number_at(const Line& line, std::size_t position) const {
+  const std::string_view cell = cells_[position];
+  const Reading reading = read_number(cell, layout_.decimal);
+  if (reading.fault == Fault::none) return reading.value;
+  reject(place(line), ", column ", position + 1, ": ", cell.empty() ? "the cell" : excerpt(cell), " ",
+         explain(reading.fault, cell, layout_.decimal));
+}
+
+std::string RowReader::place(const Line& line) const { return join(lines_.source(), ", line ", line.number); }
+
+}  // namespace toolkit

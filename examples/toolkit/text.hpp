@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <cstddef>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace toolkit {
+
+template <class... Parts>
+std::string join(const Parts&... parts) {
+  std::ostringstream text;
+  (text << ... << parts);
+  return text.str();
+}
+
+/// Refuses bad input in the library's own way, so that one handler serves both.
+template <class... Parts>
+[[noreturn]] void reject(const Parts&... parts) {
+  throw std::invalid_argument(join("rootnet: ", parts...));
+}
+
+constexpr bool is_space(char c) { return c == ' ' || c == '\t'; }
+constexpr bool is_digit(char c) { return '0' <= c && c <= '9'; }
+
+constexpr std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lower;
+}
+
+inline void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
+    text.replace(at, from.size(), to);
+  }
+}
+
+/// A user's text for a message: short, and with nothing that a terminal would obey.
+inline std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  std::string shown(text.substr(0, longest));
+  std::ranges::replace_if(shown, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+  return '"' + shown + (text.size() > longest ? "...\"" : "\"");
+}
+
+/// Room for any double.
+using NumberBuffer = std::array<char, 32>;
+
+/// The shortest text that reads back as the same double.
+inline std::string_view exact_text(double value, NumberBuffer& buffer) {
+  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
+}
+
+inline std::string exact_text(double value) {
+  NumberBuffer buffer;
+  return std::string(exact_text(value, buffer));
+}
+
+/// An error bound to two digits, never below the bound itself.
+inline std::string bound_text(double bound) {
+  constexpr double worst_rounding = 1.05;  // 1.05 may print as 1.0
+  if (bound == 0) return "0";
+  NumberBuffer buffer;
+  char* const end = buffer.data() + buffer.size();
+  return {buffer.data(),
+          std::to_chars(buffer.data(), end, bound * worst_rounding, std::chars_format::scientific, 1).ptr};
+}
+
+}  // namespace toolkit

@@ -1,0 +1,109 @@
+"""Files as people save them give the right roots, or a message that names the cause."""
+
+from command_case import CommandCase
+
+# 1.5 - 3.5 x + x^2 and -2 + 0.5 x^2
+ROOTS: list[list[complex]] = [[0.5, 3], [-2, 2]]
+
+
+class Reading(CommandCase):
+    def test_separators_and_line_ends(self) -> None:
+        for separator in (",", ", ", ";", "\t", " ", "   ", "|", " | "):
+            for end in ("\n", "\r\n", "\r"):
+                self.check_roots("-a", f"1.5,-3.5,1{end}-2,0,0.5".replace(",", separator), ROOTS)
+
+    def test_decimal_commas(self) -> None:
+        for separator in (";", "\t", " "):
+            self.check_roots("-a", "1,5;-3,5;1\n-2;0;0,5\n".replace(";", separator), ROOTS)
+        self.check_roots("-a", '"1,5","-3,5",1\n-2,0,"0,5"\n', ROOTS)
+        self.check_roots("-a", "1,500;-3,500;1,000\n-2,000;0,000;0,500\n", ROOTS)
+
+    def test_what_surrounds_the_rows(self) -> None:
+        for text in ("\ufeff1.5,-3.5,1\n-2,0,0.5\n",
+                     "\n\n1.5,-3.5,1\n,,\n \n-2,0,0.5\n\n",
+                     "1.5,-3.5,1,,\n-2,0,0.5,,\n",
+                     "# made today\n1.5 -3.5 1\n% and\n-2 0 0.5\n",
+                     "# a0 + a1 x + a2 x^2\n1.5 -3.5 1\n-2 0 0.5\n",
+                     "[1.5, -3.5, 1]\n[-2, 0, 0.5];\n",
+                     "   1.5000000e+00  -3.5000000e+00   1.0000000e+00\n  -2.0e+00   0.0e+00   5.0e-01\n",
+                     "0.15D+01 \u22123.5 +1\n-2. 0 .5\n"):
+            self.check_roots("-a", text, ROOTS)
+
+    def test_a_title_is_skipped_with_a_note(self) -> None:
+        text = "Run 3 of 2024,,\n\n1.5,-3.5,1\n-2,0,0.5\n"
+        self.check_roots("-a", text, ROOTS)
+        self.assertIn("line 1 is skipped as a title", self.rootnet("solve -a", text).errors)
+
+    def test_headers_give_the_order(self) -> None:
+        for text in ("a0,a1,a2\n1.5,-3.5,1\n-2,0,0.5\n",
+                     "A_2;A_1;A_0\n1;-3,5;1,5\n0,5;0;-2\n",
+                     '"c1","c0","c2"\n-3.5,1.5,1\n0,-2,0.5\n',
+                     "x^2 x 1\n1 -3.5 1.5\n0.5 0 -2\n",
+                     "# a0 a1 a2\n1.5,-3.5,1\n-2,0,0.5\n",
+                     "sep=;\nMy filters\na0;a1;a2\n1.5;-3.5;1\n-2;0;0.5\n",
+                     ",a0,a1,a2\n0,1.5,-3.5,1\n1,-2,0,0.5\n",
+                     'name,a0,a1,a2,note\n"a, ""b""",1.5,-3.5,1,\nc d,-2,0,0.5,"1,5"\n'):
+            self.check_roots("", text, ROOTS)
+        self.check_roots("--columns id,a2,a1,a0", "id,A,B,C\n7,1,-3.5,1.5\n8,0.5,0,-2\n", ROOTS)
+        self.check_roots("--columns a2,a1,a0", "a0,a1,a2\n1,-3.5,1.5\n0.5,0,-2\n", ROOTS)
+        self.check_roots("-d", "p1,p2,p3\n1,-3.5,1.5\n0.5,0,-2\n", ROOTS)
+
+    def test_complex_values(self) -> None:
+        # (x - i) (x - 2 + 0.5 i)
+        for text in (" (5.0e-01+2.0e+00j)  (-2.0e+00-5.0e-01j)  (1.0e+00+0.0e+00j)",
+                     "(0.5+2j), (-2+-0.5j), (1+0j)",
+                     "0.5+2i,-2-0.5i,1+0i",
+                     "   0.5000 + 2.0000i  -2.0000 - 0.5000i   1.0000 + 0.0000i",
+                     "0,5+2i;-2-0,5i;1",
+                     "(0.5,2) (-2,-0.5) (1,0)",
+                     "(0.5,2),(-2,-0.5),1",
+                     "a0_re,a0_im,a1_re,a1_im,a2\n0.5,2,-2,-0.5,1"):
+            self.check_roots("-a", text, [[1j, 2 - 0.5j]])
+        self.check_roots("-a", "-i 1\n2*j 1\n3 1\n", [[1j], [-2j], [-3]])
+
+    def test_a_column_is_one_polynomial(self) -> None:
+        self.check_roots("-d", "1\n-3.5\n1.5\n", ROOTS[:1])
+        self.check_roots("-a --decimal comma", "1,5\n-3,5\n1\n", ROOTS[:1])
+
+    def test_mixed_degrees(self) -> None:
+        text = "1,-3.5,1.5\n1,-4,\n5\n0.5,0,-2\n"
+        self.check_refused("solve -d", text, "line 2: the row has 2 cells, but line 1 has 3")
+        self.check_roots("-d --mixed-degrees", text, [ROOTS[0], [4], [], ROOTS[1]])
+
+    def test_the_order_is_never_guessed(self) -> None:
+        for text in ("1,2,3\n", "a1,a2,a3\n1,2,3\n", "A,B,C\n1,2,3\n"):
+            self.check_refused("solve", text, "order of the coefficients is not stated")
+        self.check_refused("solve -d", "a0,a1,a2\n1,2,3\n", "line 1: the header contradicts --descending")
+        self.check_refused("solve", "a0,a1,a3\n1,2,3\n", "no column for power 2")
+        self.check_refused("solve", "a0,a1,a1\n1,2,3\n", "power 1 twice")
+
+    def test_ambiguous_numbers(self) -> None:
+        self.check_refused("solve -a", "5;-1.250\n", 'line 1, column 2: "-1.250" may have decimals or thousands')
+        self.check_roots("-a --decimal point", "5;-1.250\n", [[4]])
+        self.check_refused("solve -a", "5\t-1,250\n", "line 1, column 2")
+        self.check_roots("-a --decimal comma", "5\t-1,250\n", [[4]])
+        self.check_refused("solve -a", "0,5;1\n1.250;1\n", 'line 2, column 1: "1.250" is not a number with a')
+        self.check_refused("solve -a", '"1,234.5",2,3\n', "leave out thousands separators")
+        self.check_refused("solve -a", "1 234,5;2 345,5;1\n1;2;3\n", "line 1, column 1")
+        for text in ("1,5\n-3,5\n1,0\n", "1,5, -3,5, 1\n"):
+            self.check_refused("solve -a", text, "may be separators or decimal commas")
+        self.check_roots("-a --decimal point", "1,5\n-3,5\n", [[-0.2], [0.6]])
+
+    def test_bad_cells(self) -> None:
+        for cell, fault in (("abc", '"abc" is not a number'), ("", "the cell is empty"),
+                            ("NaN", '"NaN" is not finite'), ("-inf", '"-inf" is not finite'),
+                            ("1e999", '"1e999" is beyond the range'), ("1e-999", '"1e-999" is beyond the range'),
+                            *((cell, f'"{cell}" is not a number')
+                              for cell in ("1/2", "5%", "0x10", "--1", "1+2", "1e", "2i+3i", "1 2", "-"))):
+            self.check_refused("solve -a", f"1,2,3\n\n1,{cell},3\n", f"line 3, column 2: {fault}")
+        self.check_refused("solve -a", "O.5,2,3\n1,2,3\n", "line 1, column 1")
+        self.check_refused("solve -a", "1,2,3\n#N/A,2,3\n", "line 2, column 1")
+        self.check_refused("solve", "a0,a1,a2\n1,5,2,3\n", "line 2: the row has 4 cells, but the header has 3")
+        self.check_refused("solve", "a0,a1,a2\n1\n", "line 2: the row has 1 cells")
+
+    def test_files_that_are_not_tables(self) -> None:
+        self.check_refused("solve -a", "", "holds no coefficients")
+        self.check_refused("solve", "a0,a1\n", "holds no coefficients")
+        self.check_refused("solve -a absent.csv", "", 'cannot open "absent.csv"')
+        self.check_refused("solve -a .", "", "is a folder")
+        self.assertIn("UTF-16", self.rootnet("solve -a", "1\t2\t3\n", code=2, encoding="utf-16").errors)
