@@ -25,7 +25,7 @@ inline std::int64_t bit_length(const BigInt& x) {
 }
 
 /// Multiplies by 2^bits, rounding towards zero.
-inline void shift(BigInt& x, std::int64_t bits) {
+ROOTNET_NOINLINE inline void shift(BigInt& x, std::int64_t bits) {
   if (x.is_zero()) return;
   // Boost shifts negative numbers as if in two's complement, at the cost of two more passes.
   const bool negative = x.sign() < 0;
@@ -35,7 +35,7 @@ inline void shift(BigInt& x, std::int64_t bits) {
   x.backend().sign(negative);
 }
 
-inline BigInt shifted(BigInt x, std::int64_t bits) {
+ROOTNET_NOINLINE inline BigInt shifted(BigInt x, std::int64_t bits) {
   shift(x, bits);
   return x;
 }
@@ -52,7 +52,7 @@ struct Dyadic {
 inline constexpr int dyadic_chunk_bits = 24;  // exact in every floating-point type
 
 template <class R>
-Dyadic to_dyadic(const R& x) {
+ROOTNET_COLD Dyadic to_dyadic(const R& x) {
   Dyadic exact{0, binary_exponent(x)};
   for (R rest = times_power_of_two(x, -exact.exponent); rest != 0; exact.exponent -= dyadic_chunk_bits) {
     rest *= 1 << dyadic_chunk_bits;
@@ -65,7 +65,7 @@ Dyadic to_dyadic(const R& x) {
 }
 
 /// The nearest number of at most `digits` significant bits.
-inline Dyadic round_to_digits(const Dyadic& x, int digits) {
+ROOTNET_COLD inline Dyadic round_to_digits(const Dyadic& x, int digits) {
   const std::int64_t excess = bit_length(x.mantissa) - digits;
   if (excess <= 0) return x;
   return {shifted(shifted(x.mantissa, 1 - excess) + x.mantissa.sign(), -1), x.exponent + excess};
@@ -73,7 +73,7 @@ inline Dyadic round_to_digits(const Dyadic& x, int digits) {
 
 /// Exact if the value has no more digits than `R` and is in its normal range.
 template <class R>
-R narrow(const Dyadic& x) {
+ROOTNET_COLD R narrow(const Dyadic& x) {
   R fraction = 0;
   std::int64_t exponent = x.exponent;
   for (BigInt rest = abs(x.mantissa); !rest.is_zero(); exponent += dyadic_chunk_bits) {
@@ -96,18 +96,18 @@ struct GridPoint {
 
   /// Rounds x to whole multiples of 2^unit.
   template <class T>
-  static GridPoint near(const T& x, std::int64_t unit) {
+  ROOTNET_COLD static GridPoint near(const T& x, std::int64_t unit) {
     return {to_dyadic(real_part(x)).in_units(unit), to_dyadic(imag_part(x)).in_units(unit), unit};
   }
 
-  static GridPoint near(const WideComplex& z, std::int64_t unit) {
+  ROOTNET_COLD static GridPoint near(const WideComplex& z, std::int64_t unit) {
     const std::int64_t scale = z.blocks * WideComplex::block_bits;
     GridPoint point = near(std::complex(z.mantissa.re.values, z.mantissa.im.values), unit - scale);
     point.exponent = unit;
     return point;
   }
 
-  GridPoint on_grid(std::int64_t unit) const {
+  ROOTNET_COLD GridPoint on_grid(std::int64_t unit) const {
     return {shifted(re, exponent - unit), shifted(im, exponent - unit), unit};
   }
 

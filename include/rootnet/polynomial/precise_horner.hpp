@@ -20,7 +20,8 @@ namespace detail {
 class PreciseHorner {
  public:
   template <class T>
-  explicit PreciseHorner(std::span<const T> coefficients) : leading_(to_wide(coefficients.back())) {
+  ROOTNET_COLD explicit PreciseHorner(std::span<const T> coefficients)
+      : leading_(to_wide(coefficients.back())) {
     terms_.reserve(coefficients.size());
     for (const T& a : coefficients)
       terms_.push_back({to_dyadic(real_part(a)), to_dyadic(imag_part(a)), abs(to_wide(a))});

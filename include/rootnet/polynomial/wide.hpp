@@ -47,22 +47,22 @@ struct Wide {
   std::int64_t exponent() const { return binary_exponent(taxicab(mantissa).values) + blocks * block_bits; }
 
   Wide operator-() const { return exactly(-mantissa, blocks); }
-  ROOTNET_INLINE friend Wide operator+(const Wide& a, const Wide& b) {
+  friend Wide operator+(const Wide& a, const Wide& b) {
     if (a.blocks != b.blocks) [[unlikely]] {
       return a.blocks > b.blocks ? add_smaller(a, b) : add_smaller(b, a);
     }
     return {a.mantissa + b.mantissa, a.blocks};
   }
-  ROOTNET_INLINE friend Wide operator-(const Wide& a, const Wide& b) { return a + -b; }
-  ROOTNET_INLINE friend Wide operator*(const Wide& a, const Wide& b) {
+  friend Wide operator-(const Wide& a, const Wide& b) { return a + -b; }
+  friend Wide operator*(const Wide& a, const Wide& b) {
     return {a.mantissa * b.mantissa, a.blocks + b.blocks};
   }
-  ROOTNET_INLINE friend Wide operator/(const Wide& a, const Wide& b) {
+  friend Wide operator/(const Wide& a, const Wide& b) {
     return {a.mantissa / b.mantissa, a.blocks - b.blocks};
   }
-  ROOTNET_INLINE friend Wide reciprocal(const Wide& a) { return {reciprocal(a.mantissa), -a.blocks}; }
-  ROOTNET_INLINE Wide& operator+=(const Wide& other) { return *this = *this + other; }
-  ROOTNET_INLINE Wide& operator*=(const Wide& other) { return *this = *this * other; }
+  friend Wide reciprocal(const Wide& a) { return {reciprocal(a.mantissa), -a.blocks}; }
+  Wide& operator+=(const Wide& other) { return *this = *this + other; }
+  Wide& operator*=(const Wide& other) { return *this = *this * other; }
 
   /// Skips the check of the mantissa's range.
   static Wide exactly(const Mantissa& value, std::int64_t scale) {
@@ -94,10 +94,10 @@ using WideReal = Wide<Double>;
 using WideComplex = Wide<ComplexDouble>;
 
 /// Both are false if either side is NaN.
-ROOTNET_INLINE bool operator<(const WideReal& a, const WideReal& b) {
+inline bool operator<(const WideReal& a, const WideReal& b) {
   return a.blocks == b.blocks ? a.mantissa.values < b.mantissa.values : (a - b).mantissa.values < 0;
 }
-ROOTNET_INLINE bool operator<=(const WideReal& a, const WideReal& b) {
+inline bool operator<=(const WideReal& a, const WideReal& b) {
   return a.blocks == b.blocks ? a.mantissa.values <= b.mantissa.values : (a - b).mantissa.values <= 0;
 }
 

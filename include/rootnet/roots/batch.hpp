@@ -133,9 +133,8 @@ class BatchWorker {
   void conclude(const Destination<Real>& out) {
     if (status_ == Status::converged) status_ = out.report->status;
     for (auto i = static_cast<std::size_t>(out.report->degree); i < degree_; ++i) {
-      out.radii[i] = std::numeric_limits<Real>::quiet_NaN();
-      out.roots[i] = {out.radii[i], out.radii[i]};
-      out.multiplicities[i] = 0;
+      const Real nan = std::numeric_limits<Real>::quiet_NaN();
+      out.set(i, nan, nan, nan, 0);
     }
   }
 

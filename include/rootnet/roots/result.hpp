@@ -68,6 +68,12 @@ struct Destination {
   Real* radii;
   int* multiplicities;
   Report* report;
+
+  void set(std::size_t i, const Real& re, const Real& im, const Real& radius, int multiplicity) const {
+    roots[i] = std::complex<Real>(re, im);
+    radii[i] = radius;
+    multiplicities[i] = multiplicity;
+  }
 };
 
 }  // namespace detail

@@ -20,10 +20,12 @@
 #define ROOTNET_INLINE [[gnu::always_inline]] inline
 #define ROOTNET_INLINE_LAMBDA __attribute__((always_inline))
 #define ROOTNET_NOINLINE [[gnu::noinline]]
+#define ROOTNET_COLD [[gnu::noinline, gnu::cold]]  // optimised for size, which compiles much faster
 #else
 #define ROOTNET_INLINE inline
 #define ROOTNET_INLINE_LAMBDA
 #define ROOTNET_NOINLINE
+#define ROOTNET_COLD
 #endif
 
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(ROOTNET_NO_SIMD)

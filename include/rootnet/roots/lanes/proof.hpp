@@ -19,8 +19,13 @@ namespace rootnet::detail {
 
 /// The type in which roots of type `Real` are proved.
 template <class Real>
-using Working =
-    std::conditional_t < std::numeric_limits<Real>::digits<53 && std::is_arithmetic_v<Real>, double, Real>;
+using Working = std::conditional_t<std::is_same_v<Real, float>, double, Real>;
+
+/// `polish` needs every operation correctly rounded. Other types are proved in integers instead, which
+/// for Boost.Multiprecision is faster too.
+template <class T>
+inline constexpr bool polishable =
+    std::is_floating_point_v<RealOf<T>> && std::numeric_limits<RealOf<T>>::is_iec559;
 
 /// Turns the iterates of `Rows` polynomials into proved, sorted roots. For real coefficients only the
 /// upper half-plane is proved, and the rest is its mirror image.
@@ -78,8 +83,7 @@ class Proof {
   /// Polishes a stretch of candidates, and returns each row's count of passes. A root is proved only if
   /// its modulus is within `range` of 1.
   std::array<W, Rows> prove(Stretch stretch, double range) const {
-    // Each pass triples the digits.
-    constexpr int max_passes = std::numeric_limits<W>::digits <= 64 ? 4 : 8;
+    constexpr int max_passes = 4;  // each triples the digits
     std::array<W, Rows> passes;
     in_lanes<W, Rows>([&]<class Lanes>(const Lanes& lanes) ROOTNET_INLINE_LAMBDA {
       using P = typename Lanes::Pack;
@@ -153,12 +157,13 @@ class Proof {
     for (std::size_t turn = 0; turn < longest_; ++turn) {
       const Candidate root = candidate(row, std::min(turn, last));
       if (root.weight == 0) continue;
-      const int lower = static_cast<int>(ranks_[std::min(turn, last) * Rows + row]);
-      const int upper = lower + root.weight - 1;
-      out.roots[lower] = {static_cast<Real>(root.re), static_cast<Real>(-root.im)};
-      out.roots[upper] = {static_cast<Real>(root.re), static_cast<Real>(root.im)};
-      out.radii[lower] = out.radii[upper] = static_cast<Real>(root.radius);
-      out.multiplicities[lower] = out.multiplicities[upper] = 1;
+      const int rank = static_cast<int>(ranks_[std::min(turn, last) * Rows + row]);
+      const auto place = [&](int i, const W& im) {
+        out.set(static_cast<std::size_t>(i), static_cast<Real>(root.re), static_cast<Real>(im),
+                static_cast<Real>(root.radius), 1);
+      };
+      if constexpr (!is_complex<T>) place(rank, -root.im);
+      place(rank + root.weight - 1, root.im);
     }
     return true;
   }

@@ -13,6 +13,9 @@
 
 namespace rootnet::detail {
 
+/// Sizes within this many binary orders of 1 are within taylor_range.
+inline constexpr std::int64_t double_orders = 398;
+
 /// The powers of two, which change no digit, that bring a polynomial closest to the range of float.
 struct Balance {
   std::int64_t value = 0;  ///< As in Scaling.
@@ -43,7 +46,10 @@ Balance balance(std::span<const T> a) {
   if (plain.orders <= float_orders) return plain;
   // Equal ends put the geometric mean of the roots at 1.
   const Balance level = with(std::llround(static_cast<double>(first - last) / static_cast<double>(n)));
-  return level.orders < plain.orders ? level : plain;
+  Balance best = level.orders < plain.orders ? level : plain;
+  // Beyond float, the coefficients are centred on 1, which doubles the span that double can hold.
+  if (best.orders > float_orders) best.value -= best.orders / 2;
+  return best;
 }
 
 }  // namespace rootnet::detail

@@ -36,9 +36,8 @@ void write_sorted(std::span<Disc<Real>> discs, const Destination<Real>& out) {
     for (; last < discs.size() && !(discs[first] < discs[last]); ++last)
       radius = std::max(radius, discs[last].radius);
     for (std::size_t i = first; i < last; ++i) {
-      out.roots[i] = {discs[first].re + 0, discs[first].im + 0};  // no negative zeros
-      out.radii[i] = radius;
-      out.multiplicities[i] = static_cast<int>(last - first);
+      // Adding zero clears the sign of a zero.
+      out.set(i, discs[first].re + 0, discs[first].im + 0, radius, static_cast<int>(last - first));
     }
   }
 }
@@ -102,9 +101,7 @@ void follow_points(std::span<const std::complex<double>> points, const Destinati
   std::sort(turns.begin(), turns.end(), [](const Turn& a, const Turn& b) { return a.distance < b.distance; });
   for (const Turn& turn : turns) {
     Entry& entry = entries[nearest(points[turn.point], left, root).first];
-    out.roots[turn.point] = {entry.disc.re, entry.disc.im};
-    out.radii[turn.point] = entry.disc.radius;
-    out.multiplicities[turn.point] = entry.multiplicity;
+    out.set(turn.point, entry.disc.re, entry.disc.im, entry.disc.radius, entry.multiplicity);
     entry = entries[--left];
   }
 }

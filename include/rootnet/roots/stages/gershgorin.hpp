@@ -28,7 +28,7 @@ struct Divisor {
   WideReal doubt;  ///< The exact roots would change the product by at most this fraction.
 
   /// m |W|, given a bound on |p(z)|. It is not finite if the product could be zero.
-  WideReal radius(const WideReal& residual, std::size_t m) const {
+  ROOTNET_COLD WideReal radius(const WideReal& residual, std::size_t m) const {
     if (!(doubt < 0.5)) return std::numeric_limits<double>::infinity();
     return residual * (gershgorin_slack * static_cast<double>(m)) / (abs(product) * (WideReal(1) - doubt));
   }
@@ -36,8 +36,8 @@ struct Divisor {
 
 /// `gap(j)` is z - z_j. Point `own` is left out, and the points from `open` on are the proved ones.
 template <class Gaps>
-Divisor divisor_at(std::span<const Point> points, std::size_t open, const WideComplex& leading,
-                   std::size_t own, const Gaps& gap) {
+ROOTNET_NOINLINE Divisor divisor_at(std::span<const Point> points, std::size_t open,
+                                    const WideComplex& leading, std::size_t own, const Gaps& gap) {
   Divisor divisor{leading, 0};
   for (std::size_t j = 0; j < points.size(); ++j) {
     if (j == own) continue;
@@ -50,7 +50,8 @@ Divisor divisor_at(std::span<const Point> points, std::size_t open, const WideCo
 
 /// Calls `visit(members)` for each connected group of 0, ..., count - 1. `order` has room for count.
 template <class Touch, class Visit>
-void for_each_group(std::size_t count, std::size_t* order, const Touch& touch, const Visit& visit) {
+ROOTNET_COLD void for_each_group(std::size_t count, std::size_t* order, const Touch& touch,
+                                 const Visit& visit) {
   std::iota(order, order + count, std::size_t{0});
   for (std::size_t first = 0, last = 0; first < count; first = last) {
     ++last;

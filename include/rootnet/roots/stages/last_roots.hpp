@@ -27,8 +27,8 @@ class LastRoots {
   using W = Working<Real>;
 
   /// `points` starts with one iterate for each disc of `out`; this adds the proved roots after them.
-  LastRoots(std::span<const T> a, std::span<Point> points, std::span<const Disc<W>> proved,
-            std::span<Disc<Real>> out, Report& report, Monitor& monitor)
+  ROOTNET_COLD LastRoots(std::span<const T> a, std::span<Point> points, std::span<const Disc<W>> proved,
+                         std::span<Disc<Real>> out, Report& report, Monitor& monitor)
       : a_(a), points_(points), proved_(proved), out_(out), report_(report), monitor_(monitor) {
     for (std::size_t k = 0; k < proved.size(); ++k) {
       const WideComplex z = to_wide(std::complex<W>(proved[k].re, proved[k].im));
@@ -38,7 +38,7 @@ class LastRoots {
   }
 
   /// `settled` says that the iterates are as good as double can make them.
-  void solve(Accuracy accuracy, bool settled, Scratch scratch) {
+  ROOTNET_COLD void solve(Accuracy accuracy, bool settled, Scratch scratch) {
     // Backward stability in a type wider than double takes the exact stage too.
     const bool in_double = accuracy == Accuracy::backward_stable && std::is_same_v<W, double>;
     if (monitor_.cancelled()) return give_up(Status::cancelled);
@@ -59,7 +59,7 @@ class LastRoots {
  private:
   using Limits = std::numeric_limits<Real>;
 
-  void refine() {
+  ROOTNET_COLD void refine() {
     const int bits = Refinement::node_bits(std::numeric_limits<W>::digits, out_.size());
     std::vector<Node> nodes;
     nodes.reserve(points_.size());
@@ -85,19 +85,19 @@ class LastRoots {
   }
 
   /// The iterates as they stand, with no claim about them.
-  void give_up(Status status) {
+  ROOTNET_COLD void give_up(Status status) {
     for (std::size_t i = 0; i < out_.size(); ++i)
       out_[i] = rounded({points_[i].z, std::numeric_limits<double>::infinity()});
     report_.status = status;
   }
 
-  Disc<Real> rounded(const Point& point) {
+  ROOTNET_COLD Disc<Real> rounded(const Point& point) {
     const WideReal rounding = abs(point.z) * std::max(0.5 * static_cast<double>(Limits::epsilon()), 0x1p-600);
     return checked(narrow<Real>(real(point.z)), narrow<Real>(imag(point.z)), point.z,
                    point.radius + rounding);
   }
 
-  Disc<Real> rounded(const Cluster& cluster) {
+  ROOTNET_COLD Disc<Real> rounded(const Cluster& cluster) {
     const GridPoint& centre = cluster.centre;
     const Dyadic re = round_to_digits({centre.re, centre.exponent}, Limits::digits);
     const Dyadic im = round_to_digits({centre.im, centre.exponent}, Limits::digits);
@@ -107,7 +107,8 @@ class LastRoots {
   }
 
   /// Rounds the radius up, and notes a root that the type cannot hold.
-  Disc<Real> checked(const Real& re, const Real& im, const WideComplex& z, const WideReal& radius) {
+  ROOTNET_COLD Disc<Real> checked(const Real& re, const Real& im, const WideComplex& z,
+                                  const WideReal& radius) {
     const Real least = Limits::denorm_min() > 0 ? Limits::denorm_min() : Limits::min();
     const bool overflows = !is_finite(re) || !is_finite(im);
     if (overflows || abs(z) < abs(to_wide(least))) report_.status = Status::out_of_range;

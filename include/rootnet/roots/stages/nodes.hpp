@@ -20,7 +20,7 @@ struct Node {
   explicit Node(GridPoint point) : exact(std::move(point)), z(exact.rounded()) {}
 
   /// The nearest node of `bits` significant bits to this + step, which is never zero.
-  Node moved(const WideComplex& step, int bits) const {
+  ROOTNET_COLD Node moved(const WideComplex& step, int bits) const {
     const std::int64_t unit = std::max(z.exponent(), step.exponent()) - bits;
     GridPoint sum = exact.on_grid(unit) - GridPoint::near(-step, unit);
     if (sum.re.is_zero() && sum.im.is_zero()) sum.re = 1;
@@ -29,7 +29,7 @@ struct Node {
   }
 
   /// The mirror image in the real axis if that is in the upper half-plane, else the node itself.
-  Node folded() const { return Node({exact.re, abs(exact.im), exact.exponent}); }
+  ROOTNET_COLD Node folded() const { return Node({exact.re, abs(exact.im), exact.exponent}); }
 
   /// Right to a relative 2^-38.
   friend WideComplex operator-(const Node& a, const Node& b) {

@@ -36,8 +36,8 @@ class Refinement {
   static int node_bits(int digits, std::size_t m) { return goal_bits(digits, m) + 2 * bits_of(m) + 14; }
 
   /// The first `open` points are iterates and the others proved; `nodes` has the same with more digits.
-  Refinement(PreciseHorner p, std::span<const Point> points, std::vector<Node> nodes, std::size_t open,
-             int digits)
+  ROOTNET_COLD Refinement(PreciseHorner p, std::span<const Point> points, std::vector<Node> nodes,
+                          std::size_t open, int digits)
       : p_(std::move(p)),
         points_(points),
         nodes_(std::move(nodes)),
@@ -48,7 +48,7 @@ class Refinement {
         corrections_(open),
         radii_(open) {}
 
-  Status run(int& sweeps, Monitor& monitor) {
+  ROOTNET_COLD Status run(int& sweeps, Monitor& monitor) {
     // A round gains over 30 bits on a simple root, or separates the clusters of one scale.
     const int max_rounds = 100 + bits_ / 16 + static_cast<int>(open_);
     for (int round = 0; round < max_rounds; ++round) {
@@ -62,7 +62,7 @@ class Refinement {
 
   /// After `run` has converged: one disc for each group of roots that the last digit cannot tell apart.
   /// For real coefficients, only those that reach the upper half-plane, with real centres on the axis.
-  std::vector<Cluster> clusters(bool real_coefficients) const {
+  ROOTNET_COLD std::vector<Cluster> clusters(bool real_coefficients) const {
     std::vector<Node> nodes;
     std::vector<WideComplex> steps;
     for (std::size_t i = 0; i < open_; ++i) {
@@ -110,13 +110,13 @@ class Refinement {
 
   bool finished(std::size_t i) const { return radii_[i] <= abs(nodes_[i].z) * goal_; }
 
-  void place(std::size_t i, Node node) {
+  ROOTNET_COLD void place(std::size_t i, Node node) {
     nodes_[i] = std::move(node);
     values_[i].reset();
   }
 
   /// Brings the corrections and radii up to date, evaluating only where the old value will not do.
-  Status enclose(Monitor& monitor) {
+  ROOTNET_COLD Status enclose(Monitor& monitor) {
     separate_equal_nodes();
     const std::size_t done = points_.size() - open_ + std::exchange(finished_, 0);
     for (std::size_t i = 0; i < open_; ++i) {
@@ -137,7 +137,7 @@ class Refinement {
     return Status::converged;
   }
 
-  void separate_equal_nodes() {
+  ROOTNET_COLD void separate_equal_nodes() {
     for (std::size_t i = 0; i < open_; ++i) {
       for (std::size_t j = 0; j < nodes_.size(); ++j) {
         if (j == i || !(nodes_[i] - nodes_[j]).is_zero()) continue;
@@ -149,7 +149,7 @@ class Refinement {
   }
 
   /// Moves the unfinished nodes, and returns the sweeps spent.
-  int move(Monitor& monitor) {
+  ROOTNET_COLD int move(Monitor& monitor) {
     const std::span<const Node> nodes(nodes_.data(), open_);
     std::vector<WideComplex> offsets(open_, 0);
     std::vector<std::optional<Node>> placed(open_);
@@ -183,7 +183,8 @@ class Refinement {
   /// Sweeps close in on a cluster only linearly, but its centroid is known at once. This finds the
   /// smallest circle about it, if any is much smaller than the nodes' spread, from which the group's k
   /// roots still look like one k-fold root. Returns log2 of its radius.
-  std::optional<double> tight_circle(const Node& centre, std::span<const std::size_t> group) const {
+  ROOTNET_COLD std::optional<double> tight_circle(const Node& centre,
+                                                  std::span<const std::size_t> group) const {
     WideReal spread = 0;
     for (const std::size_t j : group) spread = std::max(spread, abs(nodes_[j] - centre));
     std::vector<bool> inside(nodes_.size());
@@ -209,8 +210,8 @@ class Refinement {
   }
 
   /// The mean of z_i - W_i, which converges quadratically to the mean of the group's roots.
-  Node centroid(std::span<const Node> nodes, std::span<const WideComplex> steps,
-                std::span<const std::size_t> group) const {
+  ROOTNET_COLD Node centroid(std::span<const Node> nodes, std::span<const WideComplex> steps,
+                             std::span<const std::size_t> group) const {
     const Node& first = nodes[group[0]];
     WideComplex sum = 0;
     for (const std::size_t j : group) sum += (nodes[j] - first) - steps[j];

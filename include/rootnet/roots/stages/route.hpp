@@ -28,7 +28,7 @@ constexpr std::size_t row_bytes(std::size_t degree) {
          Stages<T>::bytes(degree) + Scratch::alignment;
 }
 
-[[noreturn]] inline void refuse_degree(std::size_t degree, std::size_t seeder_degree) {
+[[noreturn]] ROOTNET_COLD inline void refuse_degree(std::size_t degree, std::size_t seeder_degree) {
   throw std::invalid_argument("rootnet: the polynomial has degree " + std::to_string(degree) +
                               (degree > max_degree
                                    ? ", above the limit of " + std::to_string(max_degree)
@@ -63,9 +63,7 @@ ROOTNET_NOINLINE void solve_odd_row(std::span<const T> row, const Seeds& seeds, 
   std::size_t zeros = 0;
   while (a[zeros] == T(0)) ++zeros;
   if (zeros + 1 == a.size()) {
-    std::fill_n(out.roots, zeros, RealOf<T>(0));
-    std::fill_n(out.radii, zeros, 0);
-    std::fill_n(out.multiplicities, zeros, static_cast<int>(zeros));
+    for (std::size_t i = 0; i < zeros; ++i) out.set(i, 0, 0, 0, static_cast<int>(zeros));
     *out.report = {.degree = static_cast<int>(zeros)};
     return;
   }
@@ -91,29 +89,33 @@ bool solve_linear([[maybe_unused]] std::span<const T> a, [[maybe_unused]] const 
     const T root = -a[0] / a[1];
     const T radius = std::abs(root) * std::numeric_limits<T>::epsilon() / 2;
     if (!std::isnormal(radius)) return false;
-    out.roots[0] = root;
-    out.radii[0] = radius;
-    out.multiplicities[0] = 1;
+    out.set(0, root, 0, radius, 1);
     *out.report = {.degree = 1};
     return true;
   }
   return false;
 }
 
+/// Solves a row of ordinary degree and scale, and returns false for any other.
+template <class Method, class T, class Seeds>
+ROOTNET_INLINE bool solve_ordinary_row(std::span<const T> a, const Seeds& seeds, const Options& options,
+                                       Scratch scratch, const Destination<RealOf<T>>& out) {
+  const std::size_t n = a.size() - 1;
+  if (n == 0 || n >= large_degree) return false;
+  if (n == 1 && solve_linear(a, out)) return true;
+  Tile<T, 1> tile(n, scratch);
+  if (!tile.load(0, a.data())) return false;
+  tile.template solve<Method>(seeds);
+  if (!tile.write(0, out)) resume_row<Method>(tile, 0, a, options, scratch, out);
+  return true;
+}
+
 /// Solves one row of ascending coefficients, which must not be empty.
 template <class Method, class T, class Seeds>
 void solve_row(std::span<const T> a, const Seeds& seeds, const Options& options, const Scratch& scratch,
                const Destination<RealOf<T>>& out) {
-  const std::size_t n = a.size() - 1;
-  const auto solve_in_tile = [&] {
-    Scratch rest = scratch;
-    Tile<T, 1> tile(n, rest);
-    if (!tile.load(0, a.data())) return false;
-    tile.template solve<Method>(seeds);
-    if (!tile.write(0, out)) resume_row<Method>(tile, 0, a, options, rest, out);
-    return true;
-  };
-  const bool solved = (n == 1 && solve_linear(a, out)) || (n > 0 && n < large_degree && solve_in_tile());
+  bool solved = false;
+  if constexpr (polishable<T>) solved = solve_ordinary_row<Method>(a, seeds, options, scratch, out);
   if (!solved) solve_odd_row<Method>(a, seeds, options, scratch, out);
   order_like(seeds, scratch, out);
 }

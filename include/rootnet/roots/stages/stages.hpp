@@ -102,7 +102,7 @@ class Stages {
     return std::min<std::int64_t>(double_orders, in_real - std::abs(balance_.variable));
   }
 
-  bool fits_double() const { return balance_.orders < double_orders && safe_orders() > 0; }
+  bool fits_double() const { return balance_.orders < 2 * double_orders && safe_orders() > 0; }
 
   /// Carries float iterates over to the double stage, unless they are of no use.
   template <std::size_t Rows>
@@ -159,6 +159,10 @@ class Stages {
   }
 
   template <class Iterate>
+  void prove(const Ring<Iterate, 1>& /*ring*/) {}
+
+  template <class Iterate>
+    requires polishable<T>
   void prove(const Ring<Iterate, 1>& ring) {
     Proof<T, 1>& proof = tile_.proof;
     proof.gather(ring);
@@ -235,8 +239,6 @@ class Stages {
     report_.degree = static_cast<int>(discs.size());
     *out.report = report_;
   }
-
-  static constexpr int double_orders = 400;  // log2 of taylor_range
 
   std::span<const T> a_;
   std::size_t n_;

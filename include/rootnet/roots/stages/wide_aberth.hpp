@@ -54,7 +54,7 @@ class WideAberth {
   }
 
   /// After `settle`: gives each open point a radius that reaches across its group of Gershgorin discs.
-  void enclose(Scratch scratch) {
+  ROOTNET_COLD void enclose(Scratch scratch) {
     const std::size_t open = settled_.size();
     const auto gap = [&](std::size_t i, std::size_t j) { return points_[i].z - points_[j].z; };
     WideReal* const radii = residuals_.data();
