@@ -1,0 +1,91 @@
+// The solver's evaluators, against a float of a hundred digits.
+
+#include <rootnet/core/random.hpp>
+#include <rootnet/polynomial/compensated_horner.hpp>
+#include <rootnet/polynomial/precise_horner.hpp>
+#include <rootnet/polynomial/wide.hpp>
+
+#include <boost/multiprecision/cpp_bin_float.hpp>
+
+#include <doctest/doctest.h>
+
+#include <complex>
+#include <span>
+#include <vector>
+
+namespace {
+
+namespace detail = rootnet::detail;
+using Big = boost::multiprecision::cpp_bin_float_100;
+
+struct BigComplex {
+  Big re = 0;
+  Big im = 0;
+
+  void times_plus(const std::complex<double>& z, const BigComplex& a) {
+    *this = {re * z.real() - im * z.imag() + a.re, re * z.imag() + im * z.real() + a.im};
+  }
+  double distance(double x, double y) const {
+    return std::hypot(static_cast<double>(re - x), static_cast<double>(im - y));
+  }
+};
+
+}  // namespace
+
+TEST_CASE("the compensated and the precise evaluation keep their error bounds") {
+  rootnet::Random random(3);
+  for (int trial = 0; trial < 300; ++trial) {
+    // A root of high multiplicity next to z makes the terms cancel.
+    const std::size_t n = 1 + random.below(30);
+    const std::complex<double> root(random.normal(), random.normal());
+    std::vector<std::complex<double>> a{1};
+    for (std::size_t k = 0; k < n; ++k) {
+      a.insert(a.begin(), 0);
+      for (std::size_t j = 0; j + 1 < a.size(); ++j) a[j] -= root * a[j + 1];
+    }
+    const std::complex<double> z = root * (1 + 1e-3 * random.normal());
+    BigComplex value;
+    BigComplex slope;
+    BigComplex bend;
+    for (std::size_t k = n + 1; k-- > 0;) {
+      bend.times_plus(z, slope);
+      slope.times_plus(z, value);
+      value.times_plus(z, {a[k].real(), a[k].imag()});
+    }
+    const double size = value.distance(0, 0);
+
+    const double modulus = std::abs(z) * (1 + 0x1p-51);
+    const auto coefficient = [&](std::size_t k) { return detail::ComplexDouble(a[k].real(), a[k].imag()); };
+    const auto p = detail::compensated_horner(coefficient, n, detail::ComplexDouble(z.real(), z.imag()),
+                                              detail::Double(modulus));
+    const double terms = static_cast<double>(n + 1);
+    const double unit = 0x1p-53 * terms * terms * p.magnitude[0];
+    CHECK(value.distance(p.value.re[0], p.value.im[0]) <= 0x1p-53 * (size + 128 * unit));
+    CHECK(slope.distance(p.slope.re[0], p.slope.im[0]) <= 17 * unit / modulus);
+    CHECK(bend.distance(p.bend.re[0], p.bend.im[0]) <= 7 * terms * unit / (modulus * modulus));
+
+    const double tolerance = size * std::exp2(random.uniform(-50, 5));
+    const auto precise = detail::PreciseHorner(std::span<const std::complex<double>>(a))(
+        detail::GridPoint::near(z, -200), tolerance);
+    const detail::WideComplex result = precise.value_or(0);
+    CHECK(precise.has_value());
+    CHECK(value.distance(detail::narrow<double>(real(result)), detail::narrow<double>(imag(result))) <=
+          tolerance + 0x1p-51 * size);
+  }
+}
+
+TEST_CASE("an evaluation that needs too many bits is refused") {
+  const std::vector<double> a{-1, 1};
+  const detail::PreciseHorner p{std::span<const double>(a)};
+  CHECK(!p(detail::GridPoint::near(1.0, -60), detail::power_of_two(-2 * rootnet::max_precision_bits)));
+}
+
+TEST_CASE("wide numbers reach far beyond double") {
+  detail::WideReal x = 3;
+  for (int i = 0; i < 100; ++i) x *= 0x1p1000;
+  CHECK(x.exponent() == 100'002);
+  CHECK(detail::narrow<double>((x + 1) / detail::power_of_two(100'000)) == 3);
+  CHECK(detail::narrow<double>(x) == std::numeric_limits<double>::infinity());
+  CHECK((x - x).is_zero());
+  CHECK(detail::WideReal(0) < reciprocal(x));
+}

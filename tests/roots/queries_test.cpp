@@ -1,0 +1,64 @@
+#include <roots/families.hpp>
+
+#include <rootnet/roots.hpp>
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <complex>
+#include <limits>
+#include <numbers>
+#include <stdexcept>
+
+using namespace rootnet;
+using namespace rootnet::test;
+using namespace std::complex_literals;
+
+TEST_CASE("real_roots is sorted and complete") {
+  using List = RealRoots<double>;
+  const auto p = RealPolynomial::from_roots({3, 1i, -1i, -2, 0.5, 0.5});
+  CHECK(real_roots(p) == List{-2, 0.5, 0.5, 3});
+  CHECK(real_roots(p, 0.5, 3) == List{0.5, 0.5, 3});
+  CHECK(real_roots(p, 0.5, 0.5) == List{0.5, 0.5});
+  CHECK(real_roots(p, 0.6, 2.9).empty());
+  CHECK(real_roots(RealPolynomial::from_ascending({1 + 0x1p-52, -2, 1})).empty());
+  CHECK(real_roots(RealPolynomial::from_ascending({1 - 0x1p-52, -2, 1})) == List{1 - 0x1p-26, 1 + 0x1p-26});
+  CHECK(real_roots(RealPolynomial::from_ascending({-2, 0, 1}), 0, std::numbers::sqrt2) ==
+        List{std::numbers::sqrt2});
+  CHECK(real_roots(RealPolynomial::from_ascending({4})).empty());
+}
+
+TEST_CASE("real_roots refuses what it cannot answer") {
+  const auto p = RealPolynomial::from_ascending({-0x1p1000, 0x1p1000, 0x1p-1000});
+  CHECK_THROWS_AS(real_roots(p), std::range_error);
+  CHECK(real_roots(p, -10, 10) == RealRoots<double>{1});
+  CHECK_THROWS_WITH_AS(real_roots(p, 2, 1), "rootnet: [2, 1] is not an interval", std::invalid_argument);
+  CHECK_THROWS_AS(real_roots(p, 0, std::nan("")), std::invalid_argument);
+}
+
+TEST_CASE("stability is proved or called a boundary") {
+  const auto in_circle = [](std::initializer_list<double> a) {
+    return stability(solve(RealPolynomial::from_ascending(a)), UnitCircle{});
+  };
+  CHECK(in_circle({1 - 1e-14, -1, 1}) == Stability::inside);
+  CHECK(in_circle({1, -1, 1}) == Stability::boundary);
+  CHECK(in_circle({1 + 1e-14, -1, 1}) == Stability::outside);
+  CHECK(in_circle({1, -3, 3, -1}) == Stability::boundary);
+  CHECK(in_circle({2, -3, 1}) == Stability::outside);
+  CHECK(in_circle({1e300, 1, 1e-320}) == Stability::outside);
+
+  // (s + 1)^3 + k crosses the axis at k = 8.
+  const auto at_gain = [](double k) {
+    return stability(solve(RealPolynomial::from_ascending({1 + k, 3, 3, 1})), LeftHalfPlane{});
+  };
+  CHECK(at_gain(8 - 1e-13) == Stability::inside);
+  CHECK(at_gain(8) == Stability::boundary);
+  CHECK(at_gain(8 + 1e-13) == Stability::outside);
+  CHECK(at_gain(-1) == Stability::boundary);
+}
+
+TEST_CASE("wide discs give no verdict") {
+  const auto p = power(RealPolynomial::from_ascending({-31, 32}), 10);
+  CHECK(stability(solve(p), UnitCircle{}) == Stability::inside);
+  CHECK(stability(solve(p, {.accuracy = Accuracy::backward_stable}), UnitCircle{}) == Stability::boundary);
+}
