@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <exception>
 #include <iostream>
 #include <numbers>
 
@@ -38,7 +39,7 @@ struct Rprop {
   }
 };
 
-int main() {
+int main() try {
   using rootnet::Activation;
   // The larger root of z^2 - z - c, as a function of c.
   const Eigen::RowVectorXd c = Eigen::RowVectorXd::LinSpaced(200, 0, 6);
@@ -51,4 +52,7 @@ int main() {
   std::cout << "test error " << result.test_error << " after " << result.summary.iterations << " iterations\n"
             << "the larger root of z^2 - z - 1 is about " << golden_ratio << '\n';
   return std::abs(golden_ratio - std::numbers::phi) < 0.01 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

@@ -5,7 +5,6 @@
 
 #include "report.hpp"
 
-#include <rootnet/neural/regressor.hpp>
 #include <rootnet/rootnet.hpp>
 
 #include <cmath>
@@ -97,7 +96,8 @@ inline std::vector<WarmStart> warm_starts(const std::vector<Polynomial<double>>&
 /// Prints the comparison. Returns whether every solve converged.
 inline bool print_comparison(std::span<const std::size_t> degrees, std::size_t family_size) {
   constexpr std::size_t regressor_samples = 5000;
-  const std::vector<std::string> columns{"Family", "Degree", "Cauchy", "Polygon", "Regressor", "Warm start"};
+  const std::vector<std::string> columns{"Family",    "Degree",     "Cauchy",    "Polygon",
+                                         "Regressor", "Pretrained", "Warm start"};
   Table sweeps("Sweeps, Durand-Kerner / Aberth (* where over 5% needed the safety net)", columns);
   Table times("Microseconds, Durand-Kerner / Aberth", columns);
   bool converged = true;
@@ -129,6 +129,7 @@ inline bool print_comparison(std::span<const std::size_t> degrees, std::size_t f
       compare([](std::size_t s) { return CauchySeeds{s}; });
       compare([](std::size_t) { return NewtonPolygonSeeds{}; });
       compare([&](std::size_t) -> const RootRegressor& { return regressor; });
+      compare([&seeds = pretrained_seeds(degree)](std::size_t) -> const NeuralSeeds& { return seeds; });
       compare([&](std::size_t s) -> const WarmStart& { return starts[s]; });
       sweeps.add(sweep_cells);
       times.add(time_cells);
