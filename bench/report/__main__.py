@@ -67,7 +67,8 @@ def main() -> None:
         return
     parts = [
         f"Measured on: {build}.",
-        every_call(cases),
+        every_call(cases, "normal"),
+        every_call(cases, "file"),
         against_peers(cases),
         where_peers_lead(
             cases,

@@ -123,23 +123,16 @@ def against_peers(cases: Sequence[Case]) -> str:
     )
 
 
-def every_call(cases: Sequence[Case]) -> str:
+def every_call(cases: Sequence[Case], family: str) -> str:
     calls = [call for call in CALLS if call != "solve_2_threads"]
     rows = [
-        [
-            f"{case.degree:,}",
-            *(speedup(case, call, case.results["gsl"]) for call in calls),
-        ]
+        [f"{case.degree:,}", *(speedup(case, call, gsl) for call in calls)]
         for case in cases
-        if case.family == "normal" and "gsl" in case.results
+        if case.family == family and (gsl := case.results.get("gsl"))
     ]
-    caption = "GSL's time over that of each call, on the `normal` family."
-    return section(
-        "Every call against GSL",
-        caption,
-        ["Degree", *(f"`{call}`" for call in calls)],
-        rows,
-    )
+    caption = f"GSL's time over that of each call, on the `{family}` family."
+    head = ["Degree", *(f"`{call}`" for call in calls)]
+    return section("Every call against GSL", caption, head, rows)
 
 
 def duels(cases: Sequence[Case]) -> str:

@@ -1,5 +1,15 @@
+find_package(CLI11 2.1 CONFIG REQUIRED)
+
+# The command's reader is taken as source, since the rest of its toolkit is slow to build and needs more.
+set(reader cells.cpp header.cpp layout.cpp row_reader.cpp)
+list(TRANSFORM reader PREPEND ${PROJECT_SOURCE_DIR}/examples/toolkit/)
+add_library(bench_settings OBJECT settings.cpp ${reader})
+set_target_properties(bench_settings PROPERTIES UNITY_BUILD ON)
+target_include_directories(bench_settings PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(bench_settings PRIVATE rootnet::rootnet CLI11::CLI11)
+
 add_executable(bench_roots main.cpp single_calls.cpp batch_calls.cpp)
-target_link_libraries(bench_roots PRIVATE rootnet::rootnet benchmark::benchmark)
+target_link_libraries(bench_roots PRIVATE bench_settings rootnet::rootnet benchmark::benchmark)
 target_include_directories(bench_roots PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # Builds peers/<name>.cpp, which defines <name>_peers(). Further arguments are its libraries.
@@ -57,6 +67,9 @@ configure_file(build_facts.hpp.in build_facts.hpp @ONLY ESCAPE_QUOTES)
 
 add_test(NAME bench_roots_smoke COMMAND bench_roots --smoke --benchmark_out=smoke.json)
 set_tests_properties(bench_roots_smoke PROPERTIES FIXTURES_SETUP smoke_run)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/mixed.csv "1,-3,2\n0,2,0,-8\n1,-1,0,0\n1,2i,3,4,5\n")
+add_test(NAME bench_roots_file COMMAND bench_roots --smoke --file=mixed.csv --descending --mixed-degrees)
+set_tests_properties(bench_roots_file PROPERTIES FAIL_REGULAR_EXPRESSION "failed=[1-9]|wrong=[1-9]")
 find_package(Python3 3.10 QUIET)
 if(Python3_FOUND)
   # No solver in machine arithmetic gets these polynomials right, so a judge that works must object.

@@ -2,6 +2,7 @@
 
 #include "contender.hpp"
 
+#include <rootnet/polynomial/polynomial.hpp>
 #include <rootnet/roots/batch.hpp>
 
 #include <complex>
@@ -11,6 +12,7 @@
 #include <optional>
 #include <span>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace bench {
@@ -18,29 +20,20 @@ namespace {
 
 using namespace rootnet;
 
-enum class Memory { fresh, reused };
-
-/// `solve_batch` into fresh memory, or `solve_batch_into` the same memory each time.
 template <class T>
-class BatchCall final : public Contender {
+std::vector<T> coefficients_as(const Workload& workload) {
+  const auto all = workload.all<std::conditional_t<std::is_same_v<T, Complex>, Complex, double>>();
+  return std::vector<T>(all.begin(), all.end());
+}
+
+/// `solve_batch`, which allocates its result.
+template <class T>
+class FreshBatch final : public Contender {
  public:
-  using Real = std::conditional_t<std::is_same_v<T, float>, float, double>;
-  using Stored = std::conditional_t<std::is_same_v<T, Complex>, Complex, double>;
+  explicit FreshBatch(const Workload& workload)
+      : coefficients_(coefficients_as<T>(workload)), degree_(workload.degree) {}
 
-  BatchCall(const Workload& workload, Memory memory, std::size_t threads)
-      : coefficients_(workload.all<Stored>().begin(), workload.all<Stored>().end()),
-        degree_(workload.degree),
-        memory_(memory),
-        options_{.threads = threads},
-        batch_(workload.rows(), degree_) {}
-
-  void solve(std::size_t /*rows*/) override {
-    if (memory_ == Memory::fresh) {
-      batch_ = solve_batch(coefficients_, degree_, options_);
-    } else {
-      solve_batch_into(batch_.storage(), coefficients_, degree_, options_);
-    }
-  }
+  void solve() override { batch_ = solve_batch(coefficients_, degree_); }
 
   std::optional<std::vector<Complex>> roots(std::size_t row) const override {
     const auto result = batch_[row];
@@ -51,20 +44,46 @@ class BatchCall final : public Contender {
  private:
   std::vector<T> coefficients_;
   std::size_t degree_;
-  Memory memory_;
-  Options options_;
-  Batch<Real> batch_;
+  Batch<double> batch_;
 };
 
-template <class T>
-Factory batch_call(Memory memory, std::size_t threads = 1) {
-  return [=](const Workload& workload) { return std::make_unique<BatchCall<T>>(workload, memory, threads); };
+/// `solve_batch_into` the same memory each time, asking for the roots and the reports.
+template <class T, std::size_t Threads = 1>
+class BatchInto final : public Contender {
+ public:
+  explicit BatchInto(const Workload& workload)
+      : coefficients_(coefficients_as<T>(workload)),
+        degree_(workload.degree),
+        roots_(workload.rows() * degree_),
+        reports_(workload.rows()) {}
+
+  void solve() override {
+    solve_batch_into({.roots = roots_, .reports = reports_}, coefficients_, degree_,
+                     Options{.threads = Threads});
+  }
+
+  std::optional<std::vector<Complex>> roots(std::size_t row) const override {
+    if (reports_[row].status != Status::converged) return std::nullopt;
+    const auto found = std::span(roots_).subspan(row * degree_, degree_);
+    return std::vector<Complex>(found.begin(), found.end());
+  }
+
+ private:
+  std::vector<T> coefficients_;
+  std::size_t degree_;
+  std::vector<std::complex<typename Polynomial<T>::Real>> roots_;
+  std::vector<Report> reports_;
+};
+
+template <class Call>
+ContenderPtr make(const Workload& workload) {
+  return std::make_unique<Call>(workload);
 }
 
-Entry batch_entry(const char* name, Memory memory, std::size_t threads = 1) {
+Entry batch_entry(const char* name, Factory for_real, Factory for_complex) {
   return {.name = name,
-          .for_real = batch_call<double>(memory, threads),
-          .for_complex = batch_call<Complex>(memory, threads),
+          .for_real = std::move(for_real),
+          .for_complex = std::move(for_complex),
           .promised_error = full_accuracy};
 }
 
@@ -72,11 +91,11 @@ Entry batch_entry(const char* name, Memory memory, std::size_t threads = 1) {
 
 Entries batch_calls() {
   return {
-      batch_entry("batch", Memory::fresh),
-      batch_entry("batch_into", Memory::reused),
-      batch_entry("batch_2_threads", Memory::reused, 2),
+      batch_entry("batch", make<FreshBatch<double>>, make<FreshBatch<Complex>>),
+      batch_entry("batch_into", make<BatchInto<double>>, make<BatchInto<Complex>>),
+      batch_entry("batch_2_threads", make<BatchInto<double, 2>>, make<BatchInto<Complex, 2>>),
       {.name = "batch_float",
-       .for_real = batch_call<float>(Memory::reused),
+       .for_real = make<BatchInto<float>>,
        .eps = std::numeric_limits<float>::epsilon(),
        .promised_error = full_accuracy},
   };

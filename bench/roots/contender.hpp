@@ -22,8 +22,8 @@ class Contender {
  public:
   virtual ~Contender() = default;
 
-  /// Solves the first `rows` polynomials. This alone is timed.
-  virtual void solve(std::size_t rows) = 0;
+  /// Solves every row. This alone is timed.
+  virtual void solve() = 0;
 
   /// Nothing if the solver said that it failed.
   virtual std::optional<std::vector<Complex>> roots(std::size_t row) const = 0;
@@ -64,8 +64,9 @@ ContenderPtr row_by_row(const Workload& workload, Solve solve) {
           roots_(work.rows() * degree_),
           found_(work.rows()) {}
 
-    void solve(std::size_t rows) override {
-      for (std::size_t row = 0; row < rows; ++row) found_[row] = solve_row_(row, &roots_[row * degree_]);
+    void solve() override {
+      for (std::size_t row = 0; row < found_.size(); ++row)
+        found_[row] = solve_row_(row, &roots_[row * degree_]);
     }
 
     std::optional<std::vector<Complex>> roots(std::size_t row) const override {

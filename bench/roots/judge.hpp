@@ -32,20 +32,30 @@ inline ExactRoots::const_iterator nearest(Complex z, const ExactRoots& roots) {
   return std::ranges::min_element(roots, {}, gap);
 }
 
+/// What the error of a root at zero is relative to. At most 1.
+inline double smallest_nonzero(const ExactRoots& roots) {
+  double smallest = 1;
+  for (const ExactRoot& root : roots) {
+    if (root.high != 0.0) smallest = std::min(smallest, std::abs(root.high));
+  }
+  return smallest;
+}
+
 /// Each value claims an exact root of its own. The closest claim first, so that one bad value does not
 /// displace the good ones.
 inline double worst_error(const std::vector<Complex>& values, ExactRoots exact) {
+  using Limits = std::numeric_limits<double>;
   std::vector<std::pair<double, Complex>> claims;
   claims.reserve(values.size());
   for (const Complex z : values) claims.emplace_back(distance(z, *nearest(z, exact)), z);
   std::ranges::sort(claims, {}, [](const auto& claim) { return claim.first; });
 
+  const double size_of_zero = smallest_nonzero(exact);
   double worst = 0;
   for (const auto& [gap, z] : claims) {
     const auto root = nearest(z, exact);
-    const double size = std::clamp(std::abs(root->high), std::numeric_limits<double>::min(),
-                                   std::numeric_limits<double>::max());
-    worst = std::max(worst, distance(z, *root) / size);
+    const double size = root->high == 0.0 ? size_of_zero : std::abs(root->high);
+    worst = std::max(worst, distance(z, *root) / std::clamp(size, Limits::min(), Limits::max()));
     exact.erase(root);
   }
   return worst;

@@ -18,6 +18,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace bench {
@@ -38,16 +39,12 @@ Entries installed_solvers() {
 
 class Suite {
  public:
-  explicit Suite(Settings settings) : settings_(std::move(settings)) {}
-
-  void add(const Family& family) {
-    const std::size_t row_limit = settings_.smoke ? smoke_rows : family.most_rows;
-    std::set degrees = settings_.degrees;
-    if (degrees.empty()) degrees.insert(family.degrees.begin(), family.degrees.end());
-    for (const std::size_t degree : degrees) {
-      if (settings_.smoke && degree > smoke_degree) break;
-      add_case(family.name, degree, family.is_complex(), family.solvers,
-               [=] { return family.generate(degree, row_limit); });
+  explicit Suite(Settings settings) : settings_(std::move(settings)) {
+    for (const Workload& workload : settings_.file) {
+      add_case("file", workload.degree, workload.is_complex(), all_solvers, [&] { return workload; });
+    }
+    if (settings_.file.empty()) {
+      for (const Family& family : planned_families()) add_family(family);
     }
   }
 
@@ -60,6 +57,17 @@ class Suite {
   }
 
  private:
+  void add_family(const Family& family) {
+    const std::size_t row_limit = settings_.smoke ? smoke_rows : family.most_rows;
+    std::set degrees = settings_.degrees;
+    if (degrees.empty()) degrees.insert(family.degrees.begin(), family.degrees.end());
+    for (const std::size_t degree : degrees) {
+      if (settings_.smoke && degree > smoke_degree) break;
+      add_case(family.name, degree, family.is_complex(), family.solvers,
+               [=] { return family.generate(degree, row_limit); });
+    }
+  }
+
   /// The relative error beyond which the run fails. A peer that is wrong on random polynomials is being
   /// called wrongly, which is for the smoke run to find.
   std::optional<double> required_accuracy(const Entry& entry, const std::string& family) const {
@@ -86,7 +94,7 @@ class Suite {
           if (tolerance && !(all_right && verdict.worst_error <= *tolerance)) broken_.insert(name);
         } catch (const std::exception& error) {
           state.SkipWithError(error.what());
-          if (settings_.smoke) broken_.insert(name);
+          if (tolerance) broken_.insert(name);
         }
       };
       benchmark::RegisterBenchmark(name.c_str(), match)->UseRealTime()->Unit(benchmark::kMicrosecond);
@@ -108,14 +116,12 @@ int run_suite(std::vector<char*> arguments) {
   std::string min_time = default_min_time(arguments);
   arguments.insert(arguments.begin() + 1, min_time.data());
   int count = static_cast<int>(arguments.size());
-  benchmark::Initialize(&count, arguments.data(), [] { std::cout << usage; });
+  benchmark::Initialize(&count, arguments.data(), print_usage);
   benchmark::AddCustomContext("processor", BENCH_PROCESSOR);
   benchmark::AddCustomContext("compiler", BENCH_COMPILER);
   benchmark::AddCustomContext("peers", BENCH_PEER_VERSIONS);
 
-  Suite suite(parse_settings(count, arguments.data()));
-  for (const Family& family : planned_families()) suite.add(family);
-  return suite.run();
+  return Suite(read_settings(count, arguments.data())).run();
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ class Case {
  public:
   struct Data {
     Workload workload;
-    std::size_t judged_rows;
+    Workload judged{};
     std::vector<ExactRoots> reference{};
     std::string judge = "none";
   };
@@ -41,14 +41,14 @@ class Case {
 
  private:
   Data prepare() const {
-    Data data{generate_(), judged_rows_};
-    data.judged_rows = std::min(judged_rows_, data.workload.rows());
+    Data data{generate_()};
+    data.judged = data.workload.first(judged_rows_);
     if (!data.workload.known_roots.empty()) {
       data.reference = data.workload.known_roots;
       data.judge = "known roots";
     } else if (mpsolve_affordable_) {
 #ifdef BENCH_HAS_MPSOLVE
-      for (std::size_t row = 0; row < data.judged_rows; ++row) {
+      for (std::size_t row = 0; row < data.judged.rows(); ++row) {
         data.reference.push_back(mpsolve_reference(data.workload, row));
       }
       data.judge = "MPSolve";
@@ -70,16 +70,16 @@ inline double time_passes(benchmark::State& state, Contender& contender, std::si
   auto fastest = Clock::duration::max();
   while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(rows))) {
     const auto start = Clock::now();
-    contender.solve(rows);
+    contender.solve();
     fastest = std::min(fastest, Clock::now() - start);
   }
   return std::chrono::duration<double>(fastest).count() / static_cast<double>(rows);
 }
 
 inline Verdict run_match(benchmark::State& state, const Entry& entry, const Case::Data& data) {
-  const Workload& workload = data.workload;
+  const Workload& workload = entry.judged_rows_only ? data.judged : data.workload;
   const ContenderPtr contender = (workload.is_complex() ? entry.for_complex : entry.for_real)(workload);
-  const std::size_t rows = entry.judged_rows_only ? data.judged_rows : workload.rows();
+  const std::size_t rows = workload.rows();
   state.counters["best"] = time_passes(state, *contender, rows);
 
   const Verdict verdict = judge(*contender, rows, data.reference, entry.real_roots_only);

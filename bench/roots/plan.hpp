@@ -21,9 +21,9 @@ inline Names operator+(Names first, const Names& second) {
 
 inline const Names main_calls = {"solve", "solve_dk", "backward_stable", "batch_into", "real_roots"};
 inline const Names more_calls = {"solver", "fixed_degree", "batch", "solve_2_threads"};
-inline const Names machine_peers = {"gsl",        "gsl_closed", "gsl_closed_real", "boost",
-                                    "boost_real", "eigen",      "lapack"};
-inline const Names peers = machine_peers + Names{"mpsolve", "mpsolve_classic"};
+inline const Names peers = {"gsl",   "gsl_closed", "gsl_closed_real", "boost",          "boost_real",
+                            "eigen", "lapack",     "mpsolve",         "mpsolve_classic"};
+inline const Names all_solvers = main_calls + more_calls + peers;
 
 struct Family {
   std::string name;
@@ -49,10 +49,7 @@ inline std::vector<Family> planned_families() {
   using namespace families;
   constexpr std::size_t hard_rows = 2048;
   return {
-      {"normal",
-       normal,
-       {2, 3, 4, 5, 6, 8, 10, 15, 20, 25, 50, 100, 250, 1000, 2000, 10'000},
-       main_calls + more_calls + peers},
+      {"normal", normal, {2, 3, 4, 5, 6, 8, 10, 15, 20, 25, 50, 100, 250, 1000, 2000, 10'000}, all_solvers},
       {"uniform", uniform, {3, 5, 10, 25, 100}},
       {"complex", normal_complex, {2, 3, 4, 5, 10, 25, 100}},
       {"real_rooted", real_rooted, {2, 3, 4, 5, 10, 20}},

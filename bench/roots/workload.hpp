@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <complex>
 #include <cstddef>
 #include <span>
@@ -39,6 +40,14 @@ struct Workload {
   template <class T>
   std::span<const T> row(std::size_t index) const {
     return all<T>().subspan(index * (degree + 1), degree + 1);
+  }
+
+  /// The coefficients of the first `count` rows, or of all if there are fewer.
+  Workload first(std::size_t count) const {
+    const auto head = [&](const auto& values) {
+      return std::vector(values.data(), values.data() + std::min(values.size(), count * (degree + 1)));
+    };
+    return {.degree = degree, .real = head(real), .complex = head(complex)};
   }
 
   Complex coefficient(std::size_t index, std::size_t power) const {

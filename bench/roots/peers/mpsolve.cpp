@@ -1,13 +1,14 @@
 // MPSolve, as a peer (all roots to 53 bits, on one thread) and as the judge.
 
 #include "../contender.hpp"
-#include "watchdog.hpp"
 
 #include <mps/mps.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
+#include <csignal>
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
@@ -37,21 +38,12 @@ std::pair<double, double> split(mpf_t x) {
   return {nearest, tail - (nearest - truncated)};
 }
 
-/// On a few polynomials with multiple roots the secular algorithm runs on for minutes at least. The limit
-/// is some ten times what the hardest of the others take.
-bool solve_in_time(mps_context* context) {
-  static Watchdog watchdog;
-  const double degree = mps_context_get_degree(context);
-  const std::chrono::duration<double> limit(1 + 2e-4 * degree * degree);
-  return watchdog.finishes_within(limit, [=] { mps_mpsolve(context); }, [=] { mps_context_abort(context); });
-}
-
 /// Keeps its context, and the thread pool in it, for as long as it can.
 class Mpsolve {
  public:
   Mpsolve(mps_algorithm algorithm, long bits) : algorithm_(algorithm), bits_(bits) {}
 
-  /// Empty if MPSolve reports an error, or has to be stopped.
+  /// Empty if MPSolve reports an error.
   ExactRoots solve(const Workload& workload, std::size_t row) {
     std::size_t zeros = 0;  // MPSolve would drop these roots from its answer
     while (workload.coefficient(row, zeros) == 0.0) ++zeros;
@@ -68,8 +60,9 @@ class Mpsolve {
     auto* polynomial = reinterpret_cast<mps_polynomial*>(monomial);
     mps_context_set_input_poly(context, polynomial);
     mps_context_set_input_prec(context, 0);  // the coefficients are exact
+    mps_mpsolve(context);
 
-    const bool failed = !solve_in_time(context) || mps_context_has_errors(context);
+    const bool failed = mps_context_has_errors(context);
     if (!failed) append_roots(roots, degree);
     mps_monomial_poly_free(context, polynomial);
     // In MPSolve 3.2.1 the classic algorithm corrupts the heap when it meets a used context.
@@ -106,8 +99,29 @@ class Mpsolve {
   std::unique_ptr<mps_context, decltype(&mps_context_free)> context_{nullptr, mps_context_free};
 };
 
+/// On a few polynomials, with multiple roots or extreme ranges, the secular algorithm hangs or crashes.
+/// So a child process tries the workload first, with many times the usual time for each row.
+void rehearse_secular(const Workload& workload) {
+  const pid_t child = fork();
+  if (child == 0) {
+    Mpsolve solver(MPS_ALGORITHM_SECULAR_GA, peer_bits);
+    for (std::size_t row = 0; row < workload.rows(); ++row) {
+      alarm(static_cast<unsigned>(2 + workload.degree * workload.degree / 2000));
+      solver.solve(workload, row);
+    }
+    std::_Exit(EXIT_SUCCESS);
+  }
+  int status = 0;
+  if (child < 0 || waitpid(child, &status, 0) < 0) throw std::runtime_error("no process to try MPSolve in");
+  if (status != 0) {
+    throw std::runtime_error(WTERMSIG(status) == SIGALRM ? "MPSolve's secular algorithm ran out of time"
+                                                         : "MPSolve's secular algorithm crashed");
+  }
+}
+
 Entry peer(const char* name, mps_algorithm algorithm, std::size_t slow_above) {
   const auto make = [algorithm](const Workload& workload) {
+    if (algorithm == MPS_ALGORITHM_SECULAR_GA) rehearse_secular(workload);
     return row_by_row(
         workload, [&workload, solver = Mpsolve(algorithm, peer_bits)](std::size_t row, Complex* out) mutable {
           const ExactRoots roots = solver.solve(workload, row);
@@ -130,8 +144,7 @@ Entries mpsolve_peers() {
 }
 
 ExactRoots mpsolve_reference(const Workload& workload, std::size_t row) {
-  ExactRoots roots = Mpsolve(MPS_ALGORITHM_SECULAR_GA, judge_bits).solve(workload, row);
-  if (roots.empty()) roots = Mpsolve(MPS_ALGORITHM_STANDARD_MPSOLVE, judge_bits).solve(workload, row);
+  ExactRoots roots = Mpsolve(MPS_ALGORITHM_STANDARD_MPSOLVE, judge_bits).solve(workload, row);
   if (roots.empty()) throw std::runtime_error("MPSolve gave no reference roots");
   return roots;
 }
