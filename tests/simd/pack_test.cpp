@@ -58,6 +58,7 @@ TEST_CASE("elementary functions agree with the standard library") {
       const float power = std::exp2(x);
       CHECK(std::abs(exp2(P(x))[0] / power - 1) < 1e-6);
       CHECK(std::abs(log2(P(power))[0] - x) < 2e-6);
+      CHECK(std::abs(inverse_cube_root(P(power))[0] * std::cbrt(power) - 1) < 1e-6);
       CHECK(std::abs(rough_log2(P(power))[0] - x) < 0.09);
       const auto z = unit_vector(P(x));
       CHECK(std::abs(std::complex<double>(z.re[0], z.im[0]) - std::polar(1.0, 2 * std::numbers::pi * x)) <

@@ -64,7 +64,7 @@ ROOTNET_INLINE Taylor<P> compensated_horner(const Coefficients& coefficient, std
     p.slope = mul_add(p.slope, z, p.value);
 
     OffsetSum<P> re(4 * p.magnitude);
-    OffsetSum<P> im(4 * p.magnitude);
+    OffsetSum<P> im = re;
     re.add(Complex(a).re);
     if constexpr (std::is_same_v<decltype(a), const Complex>) im.add(a.im);
     re.add_product(p.value.re, z.re);

@@ -50,7 +50,7 @@ class BatchWorker {
  public:
   using Real = RealOf<T>;
 
-  static constexpr std::size_t tile_rows = 16;
+  static constexpr std::size_t tile_rows = 32;
 
   /// Above this degree one polynomial fills the lanes by itself, and stays in the first-level cache.
   static constexpr std::size_t max_tile_degree = 40;
@@ -164,7 +164,7 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
   // A task is a fraction of a millisecond. Large polynomials take turns instead, each with all threads.
   const bool large = degree >= large_degree;
   const std::size_t task_rows =
-      degree > Worker::max_tile_degree ? 1 : Worker::tile_rows * (1 + 256 / (degree + 1));
+      degree > Worker::max_tile_degree ? 1 : Worker::tile_rows * (1 + 128 / (degree + 1));
   const std::size_t threads = thread_count(options.threads);
   std::atomic<std::size_t> done = 0;
   std::atomic<bool> cancelled = false;

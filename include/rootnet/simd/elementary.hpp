@@ -74,17 +74,14 @@ ROOTNET_INLINE Floats<Isa> log2(const Floats<Isa>& x) {
                  whole);
 }
 
-/// x^(-1/3) for x >= 0: a guess from the bits, then two steps of third order.
+/// x^(-1/3) for x >= 0: a guess from the bits, times the binomial series of what it misses.
 template <class Isa>
 ROOTNET_INLINE Floats<Isa> inverse_cube_root(const Floats<Isa>& x) {
   using P = Floats<Isa>;
   constexpr float centring = -0.066F;  // halves the worst error of the guess
-  P root = rough_exp2(mul_add(rough_log2(x), -1.0F / 3, centring));
-  for (int step = 0; step < 2; ++step) {
-    const P miss = mul_add(-x * root, root * root, 1);
-    root = mul_add(root * miss, mul_add(miss, 2.0F / 9, 1.0F / 3), root);
-  }
-  return root;
+  const P guess = rough_exp2(mul_add(rough_log2(x), -1.0F / 3, centring));
+  const P miss = mul_add(-x * guess, guess * guess, 1);
+  return guess * series(miss, 1, 1.0 / 3, 2.0 / 9, 14.0 / 81, 35.0 / 243, 91.0 / 729);
 }
 
 /// exp(2 pi i turns).

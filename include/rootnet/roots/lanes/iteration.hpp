@@ -37,7 +37,7 @@ struct Iteration {
            n * sizeof(std::uint32_t) + 4 * Scratch::alignment;
   }
 
-  Iteration(std::size_t n, Scratch& scratch)
+  ROOTNET_INLINE Iteration(std::size_t n, Scratch& scratch)
       : degree(n),
         coefficients(Column<T>::take(scratch, (n + max_lanes) * Rows)),
         ring(n, scratch),

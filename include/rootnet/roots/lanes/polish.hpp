@@ -17,10 +17,18 @@ template <class P>
 struct Polished {
   simd::Complex<P> root;
   P modulus;
-  P radius;  ///< Where proved: exactly one root lies this close, and at most 2.6 eps |z|.
+  P radius;  ///< Where proved: exactly one root lies this close, and under 3 eps |z|.
   typename P::Mask proved;
   typename P::Mask hopeless;  ///< Too ill-conditioned for further steps to help.
 };
+
+/// |z| up to rounding. At the lowest degrees, where the wait for a square root shows and the n-th power
+/// does no harm, it is up to 8.5% more.
+template <class P>
+ROOTNET_INLINE P modulus_bound(const simd::Complex<P>& z, std::size_t degree) {
+  if (degree > 4) return sqrt(norm(z));
+  return mul_add(min(abs(z.re), abs(z.im)), 0.415, max(abs(z.re), abs(z.im)));
+}
 
 /// Chebyshev's third-order step, with a bound on the error that it leaves. The bound uses nothing but
 /// the polynomial near z, so each root is proved on its own. If the coefficients are real, a proved
@@ -32,7 +40,7 @@ ROOTNET_INLINE Polished<P> polish(const Coefficients& coefficient, std::size_t d
   const P u = T(std::numeric_limits<T>::epsilon() / 2);
   const P tolerance = 2.5 * u;
   const P terms = static_cast<int>(degree + 1);
-  const P modulus = sqrt(norm(z)) * (1 + 4 * u);
+  const P modulus = modulus_bound(z, degree) * (1 + 4 * u);
   const Taylor<P> p = compensated_horner(coefficient, degree, z, modulus);
 
   const auto inverse_slope = reciprocal(p.slope);

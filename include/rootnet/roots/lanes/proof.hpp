@@ -39,7 +39,7 @@ class Proof {
     return 7 * (n + max_lanes) * Rows * sizeof(W) + 5 * Scratch::alignment;
   }
 
-  Proof(std::size_t n, Scratch& scratch)
+  ROOTNET_INLINE Proof(std::size_t n, Scratch& scratch)
       : coefficients(Column<W>::take(scratch, (n + 1) * Rows)),
         degree_(n),
         roots_(Column<W>::take(scratch, (n + max_lanes) * Rows)),
@@ -152,12 +152,13 @@ class Proof {
   /// After `rank`: writes the row's roots if it is complete.
   ROOTNET_INLINE bool write(std::size_t row, Destination<Real> out) const {
     if (totals_[row] != static_cast<int>(degree_)) return false;
-    const auto last = static_cast<std::size_t>(static_cast<int>(counts_[row])) - 1;
-    // Every row takes as many turns, so that the loop's end is predicted.
+    std::size_t chosen = 0;
+    while (!(weights_[chosen * Rows + row] > 0)) ++chosen;
+    // In place of a candidate that proves nothing, the one before is written again, which saves a branch.
     for (std::size_t turn = 0; turn < longest_; ++turn) {
-      const Candidate root = candidate(row, std::min(turn, last));
-      if (root.weight == 0) continue;
-      const int rank = static_cast<int>(ranks_[std::min(turn, last) * Rows + row]);
+      chosen = weights_[turn * Rows + row] > 0 ? turn : chosen;
+      const Candidate root = candidate(row, chosen);
+      const int rank = static_cast<int>(ranks_[chosen * Rows + row]);
       const auto place = [&](int i, const W& im) {
         out.set(static_cast<std::size_t>(i), static_cast<Real>(root.re), static_cast<Real>(im),
                 static_cast<Real>(root.radius), 1);

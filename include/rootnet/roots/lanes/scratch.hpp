@@ -24,8 +24,7 @@ class Scratch {
   T* take(std::size_t count) {
     static_assert(std::is_trivially_destructible_v<T>, "rootnet needs a number type that owns no memory");
     const std::size_t bytes = (count * sizeof(T) + alignment - 1) / alignment * alignment;
-    if (bytes > static_cast<std::size_t>(end_ - next_))
-      throw std::logic_error("rootnet: scratch is too small");
+    if (bytes > static_cast<std::size_t>(end_ - next_)) exhausted();
     T* const values = reinterpret_cast<T*>(next_);
     if constexpr (!std::is_trivially_copyable_v<T>) std::uninitialized_default_construct_n(values, count);
     next_ += bytes;
@@ -33,6 +32,8 @@ class Scratch {
   }
 
  private:
+  [[noreturn]] static void exhausted() { throw std::logic_error("rootnet: scratch is too small"); }
+
   std::byte* next_;
   std::byte* end_;
 };

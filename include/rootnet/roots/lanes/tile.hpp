@@ -46,7 +46,7 @@ class Tile {
            Scratch::alignment;
   }
 
-  Tile(std::size_t n, Scratch& scratch)
+  ROOTNET_INLINE Tile(std::size_t n, Scratch& scratch)
       : iteration(n, scratch), proof(n, scratch), seed_scratch_(scratch.take<float>(seed_floats(n))) {}
 
   /// Takes a row's n + 1 coefficients if they are finite and float can hold them. If not, the row is
