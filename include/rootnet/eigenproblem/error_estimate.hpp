@@ -85,6 +85,8 @@ struct ErrorEstimate {
  private:
   /// The residual alone tends to the true error from below.
   static constexpr T safety = 10;
+  /// A misfit is only sampled, and a cusp can fall between the samples.
+  static constexpr T misfit_safety = 4;
 
   static auto column(DenseOf<T>& matrix, Eigen::Index k) { return Eigen::Map<NodeValues<T>>(&matrix(0, k)); }
 
@@ -127,8 +129,8 @@ struct ErrorEstimate {
     mode.shape_error += rule.shape_factor * residual_errors(e, k);
     const T peak = y2.maxCoeff();
     const auto [p_misfit, q_misfit, w_misfit] = piece.mean_misfit;
-    misfit_errors(e, k) =
-        2 * piece.half() * (p_misfit * slope2.maxCoeff() + (q_misfit + std::abs(lambda) * w_misfit) * peak);
+    misfit_errors(e, k) = misfit_safety * 2 * piece.half() *
+                          (p_misfit * slope2.maxCoeff() + (q_misfit + std::abs(lambda) * w_misfit) * peak);
     // Rounding errors in y go with its peak. They grow where that is far above the values that carry weight.
     constexpr T ordinary_peak = 4;
     const T amplification = std::sqrt(peak * rule.weight / norm) - ordinary_peak;

@@ -54,6 +54,13 @@ class ModeFinder {
   /// The search starts from `hint` if that is in the bracket. Returns a bound on how far the vector's
   /// Rayleigh quotient is from the eigenvalue.
   T find(std::size_t index, T hint, std::vector<T>& values, std::vector<T>& vectors) {
+    if (values.size() >= 3) {
+      // Most spectra are nearly quadratic in the index. Then one probe beyond the hint isolates the mode.
+      const auto past = values.rbegin();
+      if (!std::isfinite(hint)) hint = 3 * (past[0] - past[1]) + past[2];
+      const T beyond = hint + (hint - past[0]) / 2;
+      if (const Bracket wide = bracket(index); wide.modes > 1 && wide.holds(beyond)) count_below(beyond);
+    }
     Bracket isolated = bracket(index);
     while (isolated.modes > 1 && !isolated.collapsed) {
       count_below(isolated.middle());

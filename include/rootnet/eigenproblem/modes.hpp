@@ -60,17 +60,18 @@ class Eigenfunction {
   }
 
   [[nodiscard]] T on_mesh(T x, bool slope) const {
-    using Table = Eigen::Matrix<T, detail::piece_nodes, detail::piece_weights>;
     using Weights = Eigen::Matrix<T, detail::piece_weights, 1>;
     const auto& basis = detail::PieceBasis<T>::get();
     const std::vector<T>& joints = shapes_->joints;
     const auto piece = static_cast<std::size_t>(std::upper_bound(joints.begin() + 1, joints.end() - 1, x) -
                                                 joints.begin() - 1);
     const T half = (joints[piece + 1] - joints[piece]) / 2;
-    const Eigen::Map<const Table> table((slope ? basis.slopes : basis.values).data());
+
     const Eigen::Map<const Weights> weights(
         &shapes_->weights[(mode_ * (joints.size() - 1) + piece) * detail::piece_weights]);
-    const T value = basis.interpolation((x - joints[piece]) / half - 1).matrix().dot(table * weights);
+    detail::NodeValues<T> at_nodes;
+    detail::multiply(at_nodes, slope ? basis.slopes : basis.values, weights);
+    const T value = (basis.interpolation((x - joints[piece]) / half - 1) * at_nodes).sum();
     return slope ? value / half : value;
   }
 

@@ -32,7 +32,7 @@ class ModeSolver {
         range_(range),
         options_(options),
         best_(best),
-        mesh_(problem, options, std::min(options.max_pieces, most_piece_modes / range.count), checkpoint_) {}
+        mesh_(problem, options, piece_limit(range, options), checkpoint_) {}
 
   Status run() {
     predict_mesh();
@@ -43,6 +43,7 @@ class ModeSolver {
       if (!find_modes(vectors)) break;
       const ErrorEstimate<T> estimate(mesh_, lambdas_, vectors, checkpoint_);
       const Verdict verdict = judge(estimate);
+      if (!std::ranges::all_of(verdict.eigenvalues, [](T lambda) { return std::isfinite(lambda); })) break;
       publish(estimate, verdict, std::move(vectors));
 
       const std::vector<Cut<T>> cuts =
@@ -68,7 +69,7 @@ class ModeSolver {
   static constexpr T infinity = std::numeric_limits<T>::infinity();
   static constexpr T epsilon = std::numeric_limits<T>::epsilon();
   static constexpr int most_rounds = 200;
-  static constexpr std::size_t most_piece_modes = 2'000'000;  // 400 MB of weights
+
   /// Radians of phase on one piece: what a mesh is planned for, and what it must never exceed.
   static constexpr T capacity = 24;
   static constexpr T overload = 32;
@@ -227,6 +228,8 @@ Modes<T> solve_modes(const SturmLiouville<T>& problem, ModeRange range, const Mo
   static_assert(sizeof(T) >= sizeof(double), "rootnet: solve_modes needs double or long double");
   detail::check_problem(problem);
   detail::check_request<T>(range, options);
+  detail::check_setting<std::size_t>("the number of breakpoints", problem.breakpoints.size(), 0,
+                                     detail::piece_limit(range, options));
   Modes<T> modes{.first = range.first};
   try {
     modes.status = detail::ModeSolver<T>(problem, range, options, modes).run();

@@ -4,6 +4,7 @@
 #include <rootnet/eigenproblem/boundary.hpp>
 #include <rootnet/eigenproblem/request.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <concepts>
@@ -37,7 +38,7 @@ struct ModeRange {
 struct ModeOptions {
   /// On |error| / max(1, |lambda|).
   double tolerance = 1e-10;
-  /// On the w-weighted L2 error of each eigenfunction. The default is max(1e4 tolerance, 1e-8).
+  /// On the w-weighted L2 error of each eigenfunction. The default is 1e4 tolerance, in [1e-8, 1e-2].
   std::optional<double> eigenfunction_tolerance{};
   /// The coefficients are scanned at this many evenly spaced points. A feature that fits between two
   /// of them can be missed.
@@ -55,6 +56,11 @@ namespace detail {
 
 inline double eigenfunction_tolerance(const ModeOptions& options) {
   return options.eigenfunction_tolerance.value_or(function_tolerance_for(options.tolerance));
+}
+
+inline std::size_t piece_limit(ModeRange range, const ModeOptions& options) {
+  constexpr std::size_t most_pieces_times_modes = 2'000'000;  // 400 MB of weights
+  return std::min(options.max_pieces, most_pieces_times_modes / range.count);
 }
 
 /// p, q and w by number, for code that treats them alike.

@@ -1,0 +1,2 @@
+add_executable(bench_eigenproblem eigenproblem_bench.cpp)
+target_link_libraries(bench_eigenproblem PRIVATE rootnet::rootnet benchmark::benchmark_main)
