@@ -3,6 +3,7 @@
 #include <rootnet/core/random.hpp>
 
 #include <limits>
+#include <utility>
 
 namespace rootnet::test {
 namespace {
@@ -117,6 +118,20 @@ TEST_CASE("eigenfunctions of a weighted problem, and next to singular ends") {
                     {1, std::exp(2)}) < square(accuracy));
       CHECK(integrate([&](double x) { return square(z(x) - std::sqrt(k + 0.5) * std::legendre(k, -x)); },
                       {-1, 1}) < square(accuracy));
+    }
+  }
+}
+
+TEST_CASE("a mode with a zero on every joint keeps the same amplitude on all pieces") {
+  for (int pieces = 2; pieces <= 12; ++pieces) {
+    Problem problem;
+    for (int j = 1; j < pieces; ++j) problem.breakpoints.push_back(1.0 * j / pieces);
+    const auto modes = solve_modes(problem, 5 * pieces);
+    CHECK(modes.pieces == problem.breakpoints.size() + 1);
+    for (int n = pieces; n <= 5 * pieces; n += pieces) {
+      const auto y = modes.eigenfunction(static_cast<std::size_t>(n - 1));
+      const auto miss = [&](double x) { return square(y(x) - std::numbers::sqrt2 * std::sin(n * pi * x)); };
+      CHECK(integrate(miss, {0, 1}, 50) < square(1e-8));
     }
   }
 }

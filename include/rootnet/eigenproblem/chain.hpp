@@ -40,7 +40,7 @@ class Chain {
     }
     const T pivot = impedance + (ends_[1].stiffness - lambda * ends_[1].mass);
     const T pivot_size = std::abs(impedance) + epsilon * std::abs(elements_.back()->stiffness.ramp);
-    last_inverse_ = ends_[1].fixed ? 0 : 1 / nonzero(pivot, pivot_size);
+    last_inverse_ = ends_[1].fixed ? 0 : 1 / (pivot != 0 ? pivot : epsilon * pivot_size);
     return below + (last_inverse_ < 0 ? 1 : 0);
   }
 
@@ -85,7 +85,6 @@ class Chain {
   static Eigen::Index offset(std::size_t piece) { return static_cast<Eigen::Index>(piece) * piece_weights; }
   static auto interior(const T* piece) { return Eigen::Map<const Interior<T>>(piece + 2); }
   static auto interior(T* piece) { return Eigen::Map<Interior<T>>(piece + 2); }
-  static T nonzero(T pivot, T size) { return pivot != 0 ? pivot : epsilon * size; }
 
   /// The elimination of one piece's interior and left edge. The interior mode nearest to resonance would
   /// swamp the rest, so it is eliminated together with the left edge, as a 2 by 2 pivot.
@@ -104,7 +103,7 @@ class Chain {
       Interior<T> diagonal = 1 - (lambda + element.shift) * element.softness;
       resonant = 0;
       while (resonant + 1 < piece_units && diagonal[resonant] + diagonal[resonant + 1] < 0) ++resonant;
-      const T detuning = std::exchange(diagonal[resonant], 1);
+      T detuning = std::exchange(diagonal[resonant], 1);
       inverse = diagonal.inverse();
       inverse[resonant] = 0;
       of_constant = k.of_constant - lambda * m.of_constant;
@@ -120,7 +119,12 @@ class Chain {
       const std::array<T, 2> coupling{by_rise ? mixed + impedance : mixed - ramp,
                                       by_rise ? of_constant[resonant] : of_constant[resonant] - link};
       const T edge = ramp + impedance;
-      const T determinant = nonzero(edge * detuning - link * link, std::abs(ramp) + link * link);
+      T determinant = edge * detuning - link * link;
+      // A pivot below its own rounding error would drown the other pieces' share of the solution.
+      if (const T least = epsilon * (std::abs(edge) + link * link); std::abs(determinant) < least) {
+        if (std::abs(edge) > link * link) detuning += (least - determinant) / edge;
+        determinant = least;
+      }
       const T scale = 1 / determinant;
       pivot_inverse = {detuning * scale, -link * scale, edge * scale};
       response = solve_pivot(coupling);

@@ -21,6 +21,7 @@ struct ModeIntegrals {
   T blur = 0;         ///< The effect of knowing the jumps' places to one floating-point number only.
   T shape_error = 0;  ///< The squared L2 error that the residual implies.
   T sign = 0;         ///< Of y where it first rises from the left end.
+  T outflow = 0, last_compliance = 0;  ///< Of the last piece added: p y' at its right edge, and length / p.
 };
 
 /// Measures computed modes against the differential equation, independently of how they were found.
@@ -63,7 +64,9 @@ struct ErrorEstimate {
       const PieceRule rule(piece);
       for (Eigen::Index k = 0; k < count; ++k) {
         const NodeValues<T> slope = column(slopes, k) / piece.half();
-        add_piece(rule, row, k, lambdas.begin()[k], column(values, k), slope, column(impulses, k));
+        const NodeValues<T> rho = piece.p() * slope - column(impulses, k);
+        add_piece(rule, row, k, lambdas.begin()[k], column(values, k), slope, rho);
+        add_joint(rule, row, k, (basis.weights * rho).sum() / 2, (basis.weights * column(forces, k)).sum());
         if (!piece.starts_at_found_break) continue;
         add_break(mesh.pieces()[e - 1], piece, modes.begin()[k], lambdas.begin()[k], values(0, k), slope[0]);
       }
@@ -94,7 +97,7 @@ struct ErrorEstimate {
   struct PieceRule {
     const Piece<T>& piece;
     NodeValues<T> p, q, w, over_p;
-    T weight, shape_factor;
+    T weight, compliance, shape_factor;
 
     explicit PieceRule(const Piece<T>& of) : piece(of) {
       const NodeValues<T> dx = piece.half() * PieceBasis<T>::get().weights;
@@ -103,6 +106,7 @@ struct ErrorEstimate {
       w = dx * piece.w();
       over_p = dx / piece.p();
       weight = w.sum();
+      compliance = 4 * piece.half() * piece.half() / p.sum();
       // The error oscillates faster than any unit, which makes it about 2 * piece_units^2 times smaller
       // than its slope, in the mean square. Half of the safety factor is kept.
       shape_factor = weight / p.sum() * std::pow(piece.half() / (2 * piece_units), T{2});
@@ -110,7 +114,7 @@ struct ErrorEstimate {
   };
 
   void add_piece(const PieceRule& rule, Eigen::Index e, Eigen::Index k, T lambda, const NodeValues<T>& y,
-                 const NodeValues<T>& slope, const NodeValues<T>& impulse) {
+                 const NodeValues<T>& slope, const NodeValues<T>& rho) {
     ModeIntegrals<T>& mode = modes.begin()[k];
     const Piece<T>& piece = rule.piece;
     const NodeValues<T> y2 = y.square();
@@ -123,7 +127,6 @@ struct ErrorEstimate {
     const T magnitude = kinetic + (rule.q.abs() * y2).sum() + std::abs(lambda) * norm;
     mode.magnitude += magnitude;
 
-    const NodeValues<T> rho = piece.p() * slope - impulse;
     const T constant = (rule.over_p * rho).sum() / rule.over_p.sum();
     residual_errors(e, k) = safety * (rule.over_p * (rho - constant).square()).sum();
     mode.shape_error += rule.shape_factor * residual_errors(e, k);
@@ -140,6 +143,16 @@ struct ErrorEstimate {
     for (int i = 0; mode.sign == 0 && i < piece_nodes; ++i) {
       if (rule.w[i] * y2[i] > visible) mode.sign = std::copysign(T{1}, y[i]);
     }
+  }
+
+  /// The mean of rho is the flux p y' into a piece, which must equal the flux out of the piece before.
+  void add_joint(const PieceRule& rule, Eigen::Index e, Eigen::Index k, T inflow, T impulse) {
+    ModeIntegrals<T>& mode = modes.begin()[k];
+
+    const T leak = inflow - mode.outflow;
+    if (e > 0) residual_errors(e, k) += leak * leak * std::min(rule.compliance, mode.last_compliance);
+    mode.outflow = inflow + impulse;
+    mode.last_compliance = rule.compliance;
   }
 
   /// Moving a jump changes lambda by the jump in (p y')^2 / p - (q - lambda w) y^2 per unit length.

@@ -70,9 +70,10 @@ class ModeFinder {
     T shift = isolated.holds(hint) ? hint : isolated.middle();
     T value = shift;
     T error = 0;
+    // Near an exact zero, shifts would shrink until their inverse overflows.
+    const T least_shift = spacing_at(resolution(0));
     for (int step = 0, settled = 0; step < most_steps && settled < settling_steps; ++step) {
-      // Near an exact zero, iterates would shrink until their inverse overflows.
-      if (const T least = spacing_at(resolution(0)); std::abs(shift) < least) shift = least;
+      if (std::abs(shift) < least_shift) shift = least_shift;
       count_below(shift);
       const auto [correction, residual] = inverse_iteration(shift, values, vectors);
       value = shift + correction;
@@ -90,7 +91,7 @@ class ModeFinder {
     const Bracket last = bracket(index);
     values.push_back(std::clamp(value, last.low, last.high));
     vectors.insert(vectors.end(), x_.data(), x_.data() + x_.size());
-    return error;
+    return error + spacing_at(least_shift);
   }
 
  private:
