@@ -13,7 +13,8 @@ from pathlib import Path
 
 NUMPY_WRITES = """
 import sys, numpy
-numpy.savetxt(sys.argv[1], numpy.random.default_rng(1).standard_normal((int(sys.argv[2]), int(sys.argv[3]) + 1)))
+shape = int(sys.argv[2]), int(sys.argv[3]) + 1
+numpy.savetxt(sys.argv[1], numpy.random.default_rng(1).standard_normal(shape))
 """
 
 NUMPY_SOLVES = """
@@ -28,7 +29,8 @@ print(time.perf_counter() - start)
 def run_numpy(program: str, *arguments: object) -> str:
     """In a process of its own, so that its BLAS starts with one thread."""
     environment = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    return subprocess.check_output([sys.executable, "-c", program, *map(str, arguments)], env=environment, text=True)
+    command = [sys.executable, "-c", program, *map(str, arguments)]
+    return subprocess.check_output(command, env=environment, text=True)
 
 
 def time_command(command: list[str], lines: int) -> float:
@@ -61,7 +63,7 @@ def main() -> None:
                                  ("table", 1, rows * degree + 1), ("csv", os.cpu_count(), rows * degree + 1)):
         options = ["--descending", "--format", form, "--threads", str(threads)]
         seconds = time_command([arguments.command, "solve", str(file), *options], lines)
-        print(f"rootnet, {form}, {threads} thread(s): {seconds:.2f} s, {numpy_seconds / seconds:.1f} times faster")
+        print(f"rootnet {' '.join(options)}: {seconds:.2f} s, {numpy_seconds / seconds:.1f} times faster")
 
 
 if __name__ == "__main__":

@@ -24,12 +24,7 @@ inline std::string draw(const toolkit::Plot& plot, Format format) {
   return toolkit::draw(plot, format == Format::svg ? toolkit::Canvas::svg : toolkit::Canvas::text);
 }
 
-/// The longest double, and a gap.
-inline constexpr std::size_t number_width = 26;
-
-/// Appends a cell of a table, aligned to the right.
-inline void append_cell(std::string& text, std::string_view cell, std::size_t width) {
-  text.append(cell.size() < width ? width - cell.size() : 1, ' ').append(cell);
-}
+/// A column of a table that holds any double, and a gap.
+inline constexpr std::size_t number_width = toolkit::longest_number + 2;
 
 }  // namespace cli

@@ -30,18 +30,16 @@ std::string line_of(const std::vector<std::string>& cells, const std::vector<std
                     Format format) {
   std::string text;
   for (std::size_t k = 0; k < cells.size(); ++k) {
-    if (format == Format::csv) {
-      text.append(k == 0 ? "" : ",").append(cells[k]);
-    } else {
-      append_cell(text, cells[k], widths[k]);
-    }
+    text += cells[k];
+    if (k + 1 == cells.size()) break;
+    text += format == Format::csv ? "," : std::string(widths[k] - cells[k].size(), ' ');
   }
   return text + '\n';
 }
 
 std::string eigenvalue_table(const FoundModes& found, Format format) {
   const auto line = [&](const std::vector<std::string>& cells) {
-    return line_of(cells, {6, number_width, 10, 18}, format);
+    return line_of(cells, {7, number_width, 10}, format);
   };
   std::string text = line({"mode", "eigenvalue", "error", "status"});
   for (const Mode& mode : found.modes) {

@@ -12,27 +12,12 @@ namespace {
 
 using View = rootnet::RootsView<double>;
 
-constexpr std::size_t row_width = 6;
-constexpr std::size_t radius_width = 10;
-constexpr std::size_t multiplicity_width = 14;
+/// Six cells, none longer than a number, with their gaps. No format needs more for a root, and JSON needs
+/// no more for what surrounds a row.
+constexpr std::size_t longest_line = 6 * number_width;
 
-/// Spells the numbers of one column. Conjugates follow each other and differ only by a sign, so reusing
-/// the last digits nearly halves the cost of printing, which is more than that of solving.
-class Speller {
- public:
-  std::string_view operator()(double value) {
-    if (std::abs(value) != magnitude_) {
-      magnitude_ = std::abs(value);
-      negative_ = toolkit::exact_text(-magnitude_, buffer_);
-    }
-    return negative_.substr(value < 0 ? 0 : 1);
-  }
-
- private:
-  double magnitude_ = -1;
-  toolkit::NumberBuffer buffer_{};
-  std::string_view negative_;
-};
+constexpr std::string_view table_heading =
+    "row      real                      imag                     radius    multiplicity\n";
 
 /// A row without roots still gets a line, so that no row goes missing.
 View with_a_line(View view) {
@@ -42,76 +27,92 @@ View with_a_line(View view) {
   return view.roots.empty() ? View{view, {&no_root, 1}, {&nan, 1}, {&none, 1}} : view;
 }
 
-void append_table(std::string& text, const std::string& row, const View& view) {
-  Speller real;
-  Speller imaginary;
+void put_table(TextBuffer& text, std::size_t row, const View& view) {
+  // A minus sign hangs to the left of its column.
+  constexpr std::size_t real_at = table_heading.find("real");
+  constexpr std::size_t imag_at = table_heading.find("imag");
+  constexpr std::size_t radius_at = table_heading.find("radius");
+  constexpr std::size_t multiplicity_at = table_heading.find("multiplicity");
+  TextBuffer::Column real, imag, radius;
   for (std::size_t i = 0; i < view.roots.size(); ++i) {
-    append_cell(text, row, row_width);
-    append_cell(text, real(view.roots[i].real()), number_width);
-    append_cell(text, imaginary(view.roots[i].imag()), number_width);
-    append_cell(text, toolkit::bound_text(view.radii[i]), radius_width);
-    append_cell(text, std::to_string(view.multiplicities[i]), multiplicity_width);
-    if (view.status != rootnet::Status::converged) text.append("  ").append(to_string(view.status));
-    text += '\n';
+    const std::complex<double> z = view.roots[i];
+    const std::size_t line = text.size();
+    text.put_count(row);
+    text.pad_to(line + real_at - (z.real() < 0 ? 1 : 0));
+    text.put_number(z.real(), real);
+    text.pad_to(line + imag_at - (z.imag() < 0 ? 1 : 0));
+    text.put_number(z.imag(), imag);
+    text.pad_to(line + radius_at);
+    text.put_number(view.radii[i], radius, toolkit::write_bound);
+    text.pad_to(line + multiplicity_at);
+    text.put_count(static_cast<std::size_t>(view.multiplicities[i]));
+    if (view.status != rootnet::Status::converged) {
+      text.put("  ");
+      text.put(to_string(view.status));
+    }
+    text.put('\n');
   }
 }
 
-void append_csv(std::string& text, const std::string& row, const View& view) {
-  Speller real;
-  Speller imaginary;
-  Speller radius;
-  const auto append = [&](std::string_view cell, char after) { text.append(cell) += after; };
+void put_csv(TextBuffer& text, std::size_t row, const View& view) {
+  TextBuffer::Column real, imag, radius;
   for (std::size_t i = 0; i < view.roots.size(); ++i) {
-    append(row, ',');
-    append(real(view.roots[i].real()), ',');
-    append(imaginary(view.roots[i].imag()), ',');
-    append(radius(view.radii[i]), ',');
-    append(std::to_string(view.multiplicities[i]), ',');
-    append(to_string(view.status), '\n');
+    text.put_count(row);
+    text.put(',');
+    text.put_number(view.roots[i].real(), real);
+    text.put(',');
+    text.put_number(view.roots[i].imag(), imag);
+    text.put(',');
+    text.put_number(view.radii[i], radius);
+    text.put(',');
+    text.put_count(static_cast<std::size_t>(view.multiplicities[i]));
+    text.put(',');
+    text.put(to_string(view.status));
+    text.put('\n');
   }
 }
 
 // Written directly, since building a JSON document for each row would cost more than all the rest.
-void append_json(std::string& text, const std::string& row, const View& view) {
-  const auto append_list = [&](std::string_view name, const auto& element) {
-    Speller spell;
-    text.append(",\"").append(name).append("\":[");
-    for (std::size_t i = 0; i < view.roots.size(); ++i) {
-      if (i > 0) text += ',';
-      text += std::isfinite(element(i)) ? spell(element(i)) : "null";
+void put_json(TextBuffer& text, std::size_t row, const View& view) {
+  TextBuffer::Column column;
+  const auto put_number = [&](double x) { std::isfinite(x) ? text.put_number(x, column) : text.put("null"); };
+  const auto put_list = [&](std::string_view opening, const auto& values, const auto& put_value) {
+    text.put(opening);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (i > 0) text.put(',');
+      put_value(values[i]);
     }
-    text += ']';
   };
-  text.append(row == "1" ? "\n" : ",\n").append("{\"row\":").append(row);
-  text.append(",\"status\":\"").append(to_string(view.status)) += '"';
-  append_list("real", [&](std::size_t i) { return view.roots[i].real(); });
-  append_list("imag", [&](std::size_t i) { return view.roots[i].imag(); });
-  append_list("radius", [&](std::size_t i) { return view.radii[i]; });
-  append_list("multiplicity", [&](std::size_t i) { return view.multiplicities[i]; });
-  text += '}';
+  if (row > 1) text.put(',');
+  text.put("\n{\"row\":");
+  text.put_count(row);
+  text.put(R"(,"status":")");
+  text.put(to_string(view.status));
+  put_list(R"(","real":[)", view.roots, [&](std::complex<double> z) { put_number(z.real()); });
+  put_list(R"(],"imag":[)", view.roots, [&](std::complex<double> z) { put_number(z.imag()); });
+  put_list(R"(],"radius":[)", view.radii, put_number);
+  put_list(R"(],"multiplicity":[)", view.multiplicities,
+           [&](int m) { text.put_count(static_cast<std::size_t>(m)); });
+  text.put("]}");
 }
 
 }  // namespace
 
-std::string roots_opening(Format format) {
+std::string_view roots_opening(Format format) {
+  if (format == Format::table) return table_heading;
   if (format == Format::csv) return "row,real,imag,radius,multiplicity,status\n";
-  if (format != Format::table) return format == Format::json ? "[" : "";
-  std::string text;
-  append_cell(text, "row", row_width);
-  append_cell(text, "real", number_width);
-  append_cell(text, "imag", number_width);
-  append_cell(text, "radius", radius_width);
-  append_cell(text, "multiplicity", multiplicity_width);
-  return text + '\n';
+  return format == Format::json ? "[" : "";
 }
 
-std::string roots_text(const toolkit::SolvedRows& rows, Format format) {
-  std::string text;
+TextBuffer roots_text(const toolkit::SolvedRows& rows, Format format) {
+  std::size_t lines = 0;
+  for (std::size_t k = 0; k < rows.size(); ++k) lines += rows[k].roots.size() + 1;
+  TextBuffer text(lines * longest_line);
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    const std::string row = std::to_string(rows.first() + k + 1);
-    if (format == Format::table) append_table(text, row, with_a_line(rows[k]));
-    if (format == Format::csv) append_csv(text, row, with_a_line(rows[k]));
-    if (format == Format::json) append_json(text, row, rows[k]);
+    const std::size_t row = rows.first() + k + 1;
+    if (format == Format::table) put_table(text, row, with_a_line(rows[k]));
+    if (format == Format::csv) put_csv(text, row, with_a_line(rows[k]));
+    if (format == Format::json) put_json(text, row, rows[k]);
   }
   return text;
 }

@@ -37,7 +37,7 @@ struct SolveArguments {
 
 struct Block {
   toolkit::SolvedRows rows;
-  std::string text;
+  TextBuffer text;
 };
 
 /// Reads blocks of rows, solves and spells them on other threads, and prints them in order.
@@ -82,7 +82,7 @@ class SolveRun {
     }
     auto work = [rows = std::move(rows), options = std::move(options), format = arguments_.format] {
       toolkit::SolvedRows solved(rows, options);
-      std::string text = roots_text(solved, format);
+      TextBuffer text = roots_text(solved, format);
       return Block{std::move(solved), std::move(text)};
     };
     pending_.push_back(std::async(here ? std::launch::deferred : std::launch::async, std::move(work)));
@@ -94,7 +94,7 @@ class SolveRun {
       const Block block = pending_.front().get();
       if (output_on_terminal_) progress_.clear();
       if (done_ == 0) print(roots_opening(arguments_.format));
-      print(block.text);
+      print(block.text.view());
       for (std::size_t row = 0; row < block.rows.size(); ++row) record(block.rows[row]);
       progress_.show(done_, "rows", input_.share_read());
     }

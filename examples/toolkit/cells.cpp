@@ -86,6 +86,7 @@ Reading read_complex(std::string_view text) {
   const bool parenthesised = enclosed(text, '(', ')');
   if (parenthesised) text = inside(text);
   const Term first = take_term(text);
+  if (text.empty() && parenthesised && !first.imaginary) return {.fault = Fault::parenthesised};
   if (text.empty()) return {first.imaginary ? Complex(0, first.value) : Complex(first.value), first.fault};
 
   const bool pair = parenthesised && text.front() == ',';
@@ -154,6 +155,7 @@ std::string_view explain(Fault fault, std::string_view cell, Decimal decimal) {
   if (fault == Fault::empty) return "is empty; write 0 for a missing term";
   if (fault == Fault::not_finite) return "is not finite";
   if (fault == Fault::out_of_range) return "is beyond the range of a double";
+  if (fault == Fault::parenthesised) return "may be a negative number as accountants write it; use a sign";
   if (fault == Fault::ambiguous) {
     return "may have decimals or thousands; pass --decimal point or --decimal comma, and leave out "
            "thousands separators";

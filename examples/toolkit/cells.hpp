@@ -27,7 +27,7 @@ void drop_padding(Cells& cells);
 /// `unsettled` takes either mark, but refuses 1.234 and 1,234, which may be thousands.
 enum class Decimal { unsettled, point, comma };
 
-enum class Fault { none, empty, not_a_number, not_finite, out_of_range, ambiguous };
+enum class Fault { none, empty, not_a_number, not_finite, out_of_range, ambiguous, parenthesised };
 
 struct Reading {
   Complex value{};

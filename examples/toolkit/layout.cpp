@@ -35,6 +35,8 @@ Split best_split(std::string_view line, Decimal decimal, std::size_t header_widt
   Cells cells;
   for (const char separator : no_separator + std::string(separators)) {
     if (separator == ',' && decimal == Decimal::comma && line.find('"') == std::string_view::npos) continue;
+    // Else two tabs would hide the empty cell between them.
+    if (separator == ' ' && line.find(' ') == std::string_view::npos) continue;
     split_cells(unbracketed(line), separator, cells);
     if (cells.size() != header_width) drop_padding(cells);
     const Split split{separator, cells.size(),
@@ -87,6 +89,12 @@ bool commas_are_ambiguous(const Lines& rows) {
   split_cells(respaced, ';', cells);
   return cells.size() > 1 && respaced.find(',') != std::string::npos &&
          std::ranges::all_of(cells, is_one_number);
+}
+
+bool is_padded(const Layout& layout) {
+  Cells cells;
+  split_cells(unbracketed(layout.first_row.text), layout.separator, cells);
+  return cells.size() > layout.width;
 }
 
 void check_header(const Header& header, Order order) {
@@ -176,6 +184,10 @@ Layout find_layout(const std::deque<Line>& head, const std::string& source, cons
              commas_are_ambiguous(found.rows)) {
     reject(source, ", line ", layout.first_row.number, ": the commas in ", excerpt(layout.first_row.text),
            " may be separators or decimal commas; pass --decimal point or --decimal comma");
+  }
+  if (!layout.header && !options.mixed_degrees && is_padded(layout)) {
+    layout.notes.push_back(
+        join(source, ", line ", layout.first_row.number, " ends in empty cells, which are ignored"));
   }
   layout.decimal = options.decimal != Decimal::unsettled ? options.decimal : find_decimal(found.rows, layout);
   return layout;

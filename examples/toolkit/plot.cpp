@@ -55,14 +55,19 @@ std::string ranges(const Plot& plot) {
   return commands;
 }
 
+/// Within single quotes gnuplot substitutes nothing.
 std::string literal(std::string label) {
-  std::erase_if(label, [](char c) { return c == '\'' || c == '\\' || c == '`' || c == '\n'; });
+  replace_all(label, "'", "''");
+  replace_all(label, "\n", " ");
   return '\'' + label + '\'';
 }
 
-std::string appearance(Style style, Canvas canvas) {
+std::string appearance(Style style, std::size_t index, Canvas canvas) {
   if (canvas == Canvas::text) return style == Style::curve ? "lines" : "points pointtype '*'";
-  if (style == Style::curve) return "lines linewidth 2";
+  constexpr std::array colours{"1f5fa8", "c8372d", "2a8a4a", "d98a12",
+                               "7a4aa8", "1a9aa8", "8a5a3a", "555555"};
+  if (style == Style::curve)
+    return join("lines linewidth 2 linecolor '#", colours[index % colours.size()], '\'');
   if (style == Style::trail) return "lines linecolor '#8fb0d6'";
   if (style == Style::rings) return "points pointtype 6 pointsize 0.8 linecolor '#1f5fa8'";
   return "points pointtype 7 pointsize 0.7 linecolor '#c8372d'";
@@ -71,16 +76,17 @@ std::string appearance(Style style, Canvas canvas) {
 std::string script(const Plot& plot, Canvas canvas) {
   std::string text =
       canvas == Canvas::text
-          ? "set terminal dumb nofeed noenhanced size 79,30 aspect 2,1\nset tics scale 0\n"
+          ? "set terminal dumb nofeed noenhanced size 79,27 aspect 2,1\nset tics scale 0\n"
           : join("set terminal svg noenhanced font 'sans-serif,13' background 'white' size ",
-                 plot.complex_plane ? "440,470" : "880,440", "\nset grid linecolor '#bbbbbb'\n");
-  text += plot.complex_plane ? "set size ratio -1\nset xlabel 'real'\nset ylabel 'imaginary'\nset key below\n"
-                             : "set xlabel 'x'\nset ylabel 'y'\nset key outside right\n";
+                 plot.complex_plane ? "380,410" : "880,440", "\nset grid linecolor '#bbbbbb'\n");
+  text += plot.complex_plane
+              ? "set size ratio -1\nset xlabel 'real'\nset ylabel 'imaginary'\nset key below samplen 1\n"
+              : "set xlabel 'x'\nset ylabel 'y'\nset key outside right\n";
   text += join("set title ", literal(plot.title), '\n', ranges(plot), "plot NaN notitle");
   std::string data;
-  for (const Series& series : plot.series) {
+  for (std::size_t index = 0; const Series& series : plot.series) {
     if (std::ranges::none_of(series.points, is_finite)) continue;
-    text += join(", '-' title ", literal(series.label), " with ", appearance(series.style, canvas));
+    text += join(", '-' title ", literal(series.label), " with ", appearance(series.style, index++, canvas));
     for (const auto& point : series.points) {
       data += is_finite(point) ? exact_text(point[0]) + ' ' + exact_text(point[1]) + '\n' : "\n";
     }
@@ -135,6 +141,10 @@ std::string run_gnuplot(const std::string& commands) {
 
 }  // namespace
 
-std::string draw(const Plot& plot, Canvas canvas) { return run_gnuplot(script(plot, canvas)); }
+std::string draw(const Plot& plot, Canvas canvas) {
+  std::string picture = run_gnuplot(script(plot, canvas));
+  picture.erase(picture.find_last_not_of(" \n") + 1);
+  return picture + '\n';
+}
 
 }  // namespace toolkit

@@ -23,6 +23,7 @@ RowReader::RowReader(std::istream& input, const std::string& source, const ReadO
 Rows RowReader::next(std::size_t coefficients) {
   if (failure_) std::rethrow_exception(failure_);
   Rows rows{.first = count_};
+  rows.coefficients.reserve(coefficients + layout_.width);
   try {
     read_rows(coefficients, rows);
   } catch (const std::invalid_argument&) {

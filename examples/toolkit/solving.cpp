@@ -104,7 +104,7 @@ SolvedRows::SolvedRows(const Rows& rows, const SolveOptions& options) : first_(r
     kind.coefficients.insert(kind.coefficients.end(), rows[row].begin(), rows[row].end());
     places_.push_back({kind.batch, kind.rows++});
   }
-  batches_.resize(kinds.size(), {0, 0});
+  batches_.resize(kinds.size());
   for (const auto& [key, kind] : kinds) {
     const auto [degree, real] = key;
     batches_[kind.batch] = real ? solve_alike(real_parts(kind.coefficients), degree, options)

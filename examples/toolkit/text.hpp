@@ -54,27 +54,30 @@ inline std::string excerpt(std::string_view text) {
   return '"' + shown + (text.size() > longest ? "...\"" : "\"");
 }
 
-/// Room for any double.
-using NumberBuffer = std::array<char, 32>;
+/// The length of -2.2250738585072014e-308.
+inline constexpr std::size_t longest_number = 24;
 
-/// The shortest text that reads back as the same double.
-inline std::string_view exact_text(double value, NumberBuffer& buffer) {
-  return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
+/// Writes the shortest text that reads back as the same double, and returns its end.
+inline char* write_exact(char* out, double value) {
+  return std::to_chars(out, out + longest_number, value).ptr;
+}
+
+/// The same for an error bound, to two digits and never below the bound itself.
+inline char* write_bound(char* out, double bound) {
+  constexpr double worst_rounding = 1.05;  // 1.05 may print as 1.0
+  if (bound == 0) return write_exact(out, 0);
+  return std::to_chars(out, out + longest_number, bound * worst_rounding, std::chars_format::scientific, 1)
+      .ptr;
 }
 
 inline std::string exact_text(double value) {
-  NumberBuffer buffer;
-  return std::string(exact_text(value, buffer));
+  std::array<char, longest_number> text;
+  return {text.data(), write_exact(text.data(), value)};
 }
 
-/// An error bound to two digits, never below the bound itself.
 inline std::string bound_text(double bound) {
-  constexpr double worst_rounding = 1.05;  // 1.05 may print as 1.0
-  if (bound == 0) return "0";
-  NumberBuffer buffer;
-  char* const end = buffer.data() + buffer.size();
-  return {buffer.data(),
-          std::to_chars(buffer.data(), end, bound * worst_rounding, std::chars_format::scientific, 1).ptr};
+  std::array<char, longest_number> text;
+  return {text.data(), write_bound(text.data(), bound)};
 }
 
 }  // namespace toolkit

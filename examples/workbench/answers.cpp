@@ -24,7 +24,8 @@ constexpr std::chrono::seconds time_limit{10};
 constexpr std::size_t most_modes = 20;
 constexpr std::size_t highest_first_mode = 400;
 constexpr std::size_t most_units = 40;
-constexpr std::size_t highest_degree = 1000;
+/// A batch cannot be stopped within a small row, so the degree is what bounds an ill-conditioned one.
+constexpr std::size_t highest_degree = 200;
 
 class Stopwatch {
  public:
@@ -107,7 +108,7 @@ toolkit::Rows read_polynomial(const json& form) {
       text, "the polynomial",
       {.order = order == "ascending" ? toolkit::Order::ascending : toolkit::Order::descending,
        .decimal = toolkit::Decimal::point});
-  if (!reader.notes().empty()) reject("the polynomial has a line that is not coefficients");
+  if (!reader.notes().empty()) reject(reader.notes().front(), "; give the coefficients alone");
   toolkit::Rows rows = reader.next(1);
   if (!reader.next(1).empty()) reject("there is more than one polynomial");
   if (const std::size_t degree = rows[0].size() - 1; degree > highest_degree) {

@@ -27,8 +27,8 @@ class CommandCase(unittest.TestCase):
         self.addCleanup(shutil.rmtree, self.folder)
 
     def rootnet(self, arguments: str, text: str = "", code: int = 0, encoding: str = "utf-8") -> Outcome:
-        done = subprocess.run([COMMAND, *shlex.split(arguments)], input=text.encode(encoding), cwd=self.folder,
-                              capture_output=True)
+        done = subprocess.run([COMMAND, *shlex.split(arguments)], input=text.encode(encoding),
+                              cwd=self.folder, capture_output=True)
         outcome = Outcome(done.returncode, done.stdout.decode(), done.stderr.decode(errors="replace"))
         self.assertEqual(outcome.code, code, outcome.errors)
         return outcome

@@ -54,12 +54,14 @@ class Modes(CommandCase):
         self.assertIn("mode 2", self.rootnet("modes -n 3 -f svg").output)
 
     def test_bad_problems(self) -> None:
-        for arguments, message in (("-q 'x +'", 'q "x +"'), ("-q t", 'q "t"'), ("-q 1,5", "decimals with a point"),
+        for arguments, message in (("-q 'x +'", 'q "x +"'), ("-q t", 'q "t"'),
+                                   ("-q 1,5", "decimals with a point"),
                                    ("-q 'x = 2'", "has no ="), ("-p -1", "must be positive"),
                                    ("--to 1/0", "not finite"), ("--to 0", "is empty"), ("-n 0", "at least 1"),
                                    ("-n -1", "--count"), ("--left free", "is not dirichlet"),
                                    ("--left 'y^2 = 0'", "not linear"), ("--left 'y = 1'", "equal 0"),
-                                   ("--equation y --method fast", "needs a trainer"), ("--units 5", "trainers"),
+                                   ("--equation y --method fast", "needs a trainer"),
+                                   ("--units 5", "trainers"),
                                    ("--equation y -q x", "excludes"), ("--method lm -n 40", "up to 30"),
                                    ("--equation y --normalise big", "is not like")):
             self.check_refused(f"modes {arguments}", "", message)

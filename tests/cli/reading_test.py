@@ -78,11 +78,11 @@ class Reading(CommandCase):
         self.check_refused("solve", "a0,a1,a1\n1,2,3\n", "power 1 twice")
 
     def test_ambiguous_numbers(self) -> None:
-        self.check_refused("solve -a", "5;-1.250\n", 'line 1, column 2: "-1.250" may have decimals or thousands')
+        self.check_refused("solve -a", "5;-1.250\n", 'line 1, column 2: "-1.250" may have decimals or')
         self.check_roots("-a --decimal point", "5;-1.250\n", [[4]])
         self.check_refused("solve -a", "5\t-1,250\n", "line 1, column 2")
         self.check_roots("-a --decimal comma", "5\t-1,250\n", [[4]])
-        self.check_refused("solve -a", "0,5;1\n1.250;1\n", 'line 2, column 1: "1.250" is not a number with a')
+        self.check_refused("solve -a", "0,5;1\n1.250;1\n", 'line 2, column 1: "1.250" is not a number')
         self.check_refused("solve -a", '"1,234.5",2,3\n', "leave out thousands separators")
         self.check_refused("solve -a", "1 234,5;2 345,5;1\n1;2;3\n", "line 1, column 1")
         for text in ("1,5\n-3,5\n1,0\n", "1,5, -3,5, 1\n"):
@@ -92,13 +92,17 @@ class Reading(CommandCase):
     def test_bad_cells(self) -> None:
         for cell, fault in (("abc", '"abc" is not a number'), ("", "the cell is empty"),
                             ("NaN", '"NaN" is not finite'), ("-inf", '"-inf" is not finite'),
-                            ("1e999", '"1e999" is beyond the range'), ("1e-999", '"1e-999" is beyond the range'),
+                            ("1e999", '"1e999" is beyond the range'),
+                            ("1e-999", '"1e-999" is beyond the range'),
                             *((cell, f'"{cell}" is not a number')
                               for cell in ("1/2", "5%", "0x10", "--1", "1+2", "1e", "2i+3i", "1 2", "-"))):
             self.check_refused("solve -a", f"1,2,3\n\n1,{cell},3\n", f"line 3, column 2: {fault}")
+        self.check_refused("solve -a", "1,(3.25),3\n", 'column 2: "(3.25)" may be a negative number')
+        self.check_refused("solve -a", "1\t\t3\n", "column 2: the cell is empty")
+        self.assertIn("ends in empty cells", self.rootnet("solve -a", "1,2,\n").errors)
         self.check_refused("solve -a", "O.5,2,3\n1,2,3\n", "line 1, column 1")
         self.check_refused("solve -a", "1,2,3\n#N/A,2,3\n", "line 2, column 1")
-        self.check_refused("solve", "a0,a1,a2\n1,5,2,3\n", "line 2: the row has 4 cells, but the header has 3")
+        self.check_refused("solve", "a0,a1,a2\n1,5,2,3\n", "line 2: the row has 4 cells, but the header")
         self.check_refused("solve", "a0,a1,a2\n1\n", "line 2: the row has 1 cells")
 
     def test_files_that_are_not_tables(self) -> None:

@@ -49,6 +49,12 @@ class Solve(CommandCase):
             self.assertEqual([row, real, imag, exact[3], multiplicity], exact)
             self.assertTrue(exact[3] <= radius <= 1.11 * exact[3])
 
+    def test_the_longest_numbers_fit(self) -> None:
+        root = -2.2250738585072014e-308
+        for form in ("table", "csv", "json"):
+            output = self.rootnet(f"solve -d -f {form}", f"1 {-root}+{-root}i\n" * 3000).output
+            self.assertEqual(output.count(str(root)), 6000)
+
     def test_a_zero_row_is_reported_and_harms_no_other(self) -> None:
         outcome = self.rootnet("solve -d -f csv", "1 -1\n0 0\n1 -3\n", code=1)
         lines = [line.split(",") for line in outcome.output.splitlines()[1:]]
@@ -109,7 +115,7 @@ class Train(CommandCase):
         plain = json.loads(self.rootnet("solve -a rows.csv -f json").output)
         roots = [[complex(*z) for z in zip(row["real"], row["imag"])] for row in plain]
         self.check_roots("-a rows.csv --seeds seeds.json --method dk", "", roots)
-        self.check_refused("solve -a --seeds seeds.json 1 2 3 4", "", "for degree 8, but the polynomial has degree 3")
+        self.check_refused("solve -a --seeds seeds.json 1 2 3 4", "", "the seeds are for degree 8")
 
     def test_bad_requests_lose_nothing(self) -> None:
         text = random_rows(20, 4)

@@ -9,7 +9,7 @@ from typing import Any, Optional
 from local_server import request
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-         "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--window-size=1320,900"]
+         "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--window-size=1320,1000"]
 
 
 class Browser:
@@ -22,7 +22,8 @@ class Browser:
         self.session += "/" + self.send("POST", "", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
 
     def send(self, method: str, path: str, body: Optional[dict[str, Any]] = None) -> Any:
-        status, text = request(self.port, method, self.session + path, None if body is None else json.dumps(body))
+        payload = None if body is None else json.dumps(body)
+        status, text = request(self.port, method, self.session + path, payload)
         if status != 200:
             raise RuntimeError(text)
         return json.loads(text)["value"]

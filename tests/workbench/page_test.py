@@ -19,8 +19,8 @@ class Page(unittest.TestCase):
         cls.addClassCleanup(stack.close)
         port = stack.enter_context(serving([os.environ["ROOTNET_WORKBENCH"]], r"http://127\.0\.0\.1:(\d+)"))
         cls.address = f"http://127.0.0.1:{port}/"
-        driver = stack.enter_context(serving([os.environ["CHROMEDRIVER"], "--port=0"], r"successfully on port (\d+)"))
-        cls.browser = Browser(driver, os.environ["CHROMIUM"])
+        driver = serving([os.environ["CHROMEDRIVER"], "--port=0"], r"successfully on port (\d+)")
+        cls.browser = Browser(stack.enter_context(driver), os.environ["CHROMIUM"])
         stack.callback(cls.browser.send, "DELETE", "")
 
     def open(self, tab: str, form: str) -> None:

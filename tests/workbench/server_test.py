@@ -31,16 +31,16 @@ class Server(unittest.TestCase):
         self.assertEqual(request(self.port, "POST", "/roots", "", {"Origin": "null"})[0], 403)
 
     def test_a_busy_port_is_reported(self) -> None:
-        done = subprocess.run([WORKBENCH, "--port", str(self.port)], capture_output=True, text=True, timeout=60)
+        done = subprocess.run([WORKBENCH, "--port", str(self.port)], capture_output=True, timeout=60)
         self.assertEqual(done.returncode, 1)
-        self.assertIn("cannot listen", done.stderr)
+        self.assertIn(b"cannot listen", done.stderr)
 
     def test_work_is_bounded(self) -> None:
         for path, form, message in (("/modes", {**STRING, "count": "21"}, "from 1 to 20"),
                                     ("/modes", {**STRING, "first": "1e9"}, "from 0 to 400"),
                                     ("/modes", {**STRING, "method": "lm", "units": "200"}, "from 1 to 40"),
                                     ("/modes", {**STRING, "q": "x+" * 2000 + "x"}, "2000 characters"),
-                                    ("/roots", {**CUBIC, "coefficients": "1 " * 1002}, "the limit is 1000")):
+                                    ("/roots", {**CUBIC, "coefficients": "1 " * 202}, "the limit is 200")):
             status, body = request(self.port, "POST", path, json.dumps(form))
             self.assertEqual(status, 400)
             self.assertIn(message, json.loads(body)["error"])
@@ -55,5 +55,6 @@ class Server(unittest.TestCase):
 
     def test_roots_without_paths_still_show(self) -> None:
         for coefficients, count in (("5", 0), ("1 0 0", 1), ("1e-200 1 1e200", 2), ("1 " * 61, 60)):
-            status, body = request(self.port, "POST", "/roots", json.dumps({**CUBIC, "coefficients": coefficients}))
+            form = {**CUBIC, "coefficients": coefficients}
+            status, body = request(self.port, "POST", "/roots", json.dumps(form))
             self.assertEqual((status, len(json.loads(body)["rows"])), (200, count))
