@@ -67,7 +67,8 @@ configure_file(build_facts.hpp.in build_facts.hpp @ONLY ESCAPE_QUOTES)
 
 add_test(NAME bench_roots_smoke COMMAND bench_roots --smoke --benchmark_out=smoke.json)
 set_tests_properties(bench_roots_smoke PROPERTIES FIXTURES_SETUP smoke_run)
-file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/mixed.csv "1,-3,2\n0,2,0,-8\n1,-1,0,0\n1,2i,3,4,5\n")
+# A leading zero, roots at zero, and complex coefficients with two roots close together.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/mixed.csv "0,2,0,-8\n1,-1,0,0\n1,-0.6-1.4i,-0.4+0.42i\n1,2i,3,4,5\n")
 add_test(NAME bench_roots_file COMMAND bench_roots --smoke --file=mixed.csv --descending --mixed-degrees)
 set_tests_properties(bench_roots_file PROPERTIES FAIL_REGULAR_EXPRESSION "failed=[1-9]|wrong=[1-9]")
 find_package(Python3 3.10 QUIET)

@@ -38,6 +38,17 @@ std::pair<double, double> split(mpf_t x) {
   return {nearest, tail - (nearest - truncated)};
 }
 
+/// As a rational. Given doubles, MPSolve 3.2.1 gets ill-conditioned roots of complex polynomials wrong.
+void set_coefficient(mps_context* context, mps_monomial_poly* monomial, long power, Complex value) {
+  mpq_t re;
+  mpq_t im;
+  mpq_inits(re, im, nullptr);
+  mpq_set_d(re, value.real());
+  mpq_set_d(im, value.imag());
+  mps_monomial_poly_set_coefficient_q(context, monomial, power, re, im);
+  mpq_clears(re, im, nullptr);
+}
+
 /// Keeps its context, and the thread pool in it, for as long as it can.
 class Mpsolve {
  public:
@@ -54,8 +65,7 @@ class Mpsolve {
     mps_context* context = context_for(degree);
     mps_monomial_poly* monomial = mps_monomial_poly_new(context, degree);
     for (long k = 0; k <= degree; ++k) {
-      const Complex a = workload.coefficient(row, zeros + static_cast<std::size_t>(k));
-      mps_monomial_poly_set_coefficient_d(context, monomial, k, a.real(), a.imag());
+      set_coefficient(context, monomial, k, workload.coefficient(row, zeros + static_cast<std::size_t>(k)));
     }
     auto* polynomial = reinterpret_cast<mps_polynomial*>(monomial);
     mps_context_set_input_poly(context, polynomial);
