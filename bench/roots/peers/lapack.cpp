@@ -9,6 +9,7 @@
 #include <vector>
 
 // Fortran passes the length of each string after the other arguments.
+// NOLINTBEGIN(readability-identifier-naming): LAPACK's names
 extern "C" {
 void dgebal_(const char* job, const int* n, double* a, const int* lda, int* low, int* high, double* scale,
              int* info, std::size_t);
@@ -21,6 +22,7 @@ void zhseqr_(const char* job, const char* vectors, const int* n, const int* low,
              bench::Complex* h, const int* ldh, bench::Complex* w, bench::Complex* z, const int* ldz,
              bench::Complex* work, const int* size, int* info, std::size_t, std::size_t);
 }
+// NOLINTEND(readability-identifier-naming)
 
 namespace bench {
 namespace {
