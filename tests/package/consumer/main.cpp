@@ -1,0 +1,14 @@
+#include <rootnet/rootnet.hpp>
+
+#if __has_include(<nlohmann/json.hpp>)
+#include <rootnet/io.hpp>
+#endif
+
+#include <iostream>
+
+int main() {
+  const auto p = rootnet::Polynomial<double>::from_ascending({-6, 11, -6, 1});
+  const auto result = rootnet::solve_dk(p, rootnet::pretrained_seeds(3));
+  std::cout << ROOTNET_VERSION_MAJOR << '.' << ROOTNET_VERSION_MINOR << '.' << ROOTNET_VERSION_PATCH;
+  for (const auto& root : result.roots) std::cout << ' ' << root;
+}
