@@ -131,9 +131,8 @@ class ModeFinder {
     chain_.apply_mass(x_, next_load_);
     const T lowest = shift - cluster_width * (std::abs(shift) + unit_);
     for (int pass = 0; pass < 2 && !values.empty() && values.back() > lowest; ++pass) {
-      for (std::size_t j = values.size(); j-- > 0 && values[j] > lowest;) {
-        const Eigen::Map<const Vector> earlier(vectors.data() + static_cast<Eigen::Index>(j) * x_.size(),
-                                               x_.size());
+      for (Eigen::Index j = std::ssize(values) - 1; j >= 0 && values.begin()[j] > lowest; --j) {
+        const Eigen::Map<const Vector> earlier(vectors.data() + j * x_.size(), x_.size());
         x_ -= earlier.dot(next_load_) * earlier;
       }
       chain_.apply_mass(x_, next_load_);
