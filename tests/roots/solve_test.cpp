@@ -102,6 +102,8 @@ TEST_CASE("a warm start keeps each root in its place") {
     seeds.assign(result.roots);
   }
   CHECK(values_of(solve(RealPolynomial::from_roots({0, 2, 2}), WarmStart{2.1, 0.1, 1.9})) == Values{2, 0, 2});
+  CHECK(values_of(solve(RealPolynomial::from_ascending({-1e-300, 0, 1e300}), WarmStart{2e-300, -2e-300}))[0]
+            .real() > 0);
 }
 
 TEST_CASE("a root beyond the range leaves the others right") {
@@ -144,6 +146,7 @@ TEST_CASE("a large polynomial gives the same bits on any number of threads, and 
   const auto result = solve(p);
   REQUIRE(result.status == Status::converged);
   CHECK(same_bits(result, solve(p, {.threads = 3})));
+  CHECK(!solve_dk(p).used_safety_net);
   for (std::size_t i = 0; i < result.roots.size(); i += 205) {
     const ExactRoot exact = refined(p.coefficients(), result.roots[i]);
     CHECK(std::hypot(static_cast<double>(exact.re - result.roots[i].real()),

@@ -3,6 +3,8 @@
 #include <rootnet/polynomial/lane_horner.hpp>
 #include <rootnet/simd.hpp>
 
+#include <cstddef>
+
 namespace rootnet {
 
 /// z -= p / (p' - p sum 1 / (z - z_j)): Newton's method with the other iterates divided out
@@ -36,7 +38,7 @@ struct Aberth {
   };
 
   template <class Complex>
-  ROOTNET_INLINE static Complex restrain(const Complex& step, const Complex& /*z*/) {
+  ROOTNET_INLINE static Complex restrain(const Complex& step, const Complex& /*z*/, std::size_t /*degree*/) {
     return step;
   }
 };

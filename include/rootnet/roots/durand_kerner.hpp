@@ -3,6 +3,8 @@
 #include <rootnet/polynomial/lane_horner.hpp>
 #include <rootnet/simd.hpp>
 
+#include <cstddef>
+
 namespace rootnet {
 
 /// z -= p / (a_n prod (z - z_j)) (Weierstrass, 1891; Durand, 1960; Kerner, 1966). It needs no
@@ -37,12 +39,15 @@ struct DurandKerner {
     Complex shrink4_;
   };
 
-  /// Two close iterates throw each other far out, and coming back is slow. So no step exceeds a share of |z|.
+  /// Two close iterates throw each other far out, and coming back is slow. So no step exceeds a share of
+  /// |z|. Nor may it exceed the distance to the unit circle by more than half the spacing of n roots round
+  /// it, which is where those of a high degree crowd.
   template <class P>
-  ROOTNET_INLINE static auto restrain(const detail::simd::Complex<P>& step,
-                                      const detail::simd::Complex<P>& z) {
+  ROOTNET_INLINE static auto restrain(const detail::simd::Complex<P>& step, const detail::simd::Complex<P>& z,
+                                      std::size_t degree) {
     constexpr double share = 0.4;
-    return step * min(share * taxicab(z) * rough_reciprocal(taxicab(step)), P(1));
+    const P near_circle = mul_add(abs(1 - norm(z)), 0.5, 2.5 / P(static_cast<int>(degree)));
+    return step * min(min(share * taxicab(z), near_circle) * rough_reciprocal(taxicab(step)), P(1));
   }
 };
 

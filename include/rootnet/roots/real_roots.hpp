@@ -3,6 +3,7 @@
 #include <rootnet/polynomial/small_vector.hpp>
 #include <rootnet/roots/solve.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -45,7 +46,7 @@ RealRoots<RealOf<T>> real_roots(const Polynomial<T>& p, const RealOf<T>& low, co
         throw std::range_error("rootnet: a real root is too large for the number type");
       continue;
     }
-    count += (abs(y) <= radius) & (abs(x - found[count]) <= radius);
+    count += std::max<Real>(abs(y), abs(x - found[count])) <= radius;
   }
   found.resize(count);
   return found;

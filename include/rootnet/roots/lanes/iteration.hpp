@@ -32,6 +32,10 @@ struct Iteration {
   T* settled;             ///< 1 for an iterate that has stopped, else 0.
   std::uint32_t* agenda;  ///< The packs that still have a moving lane.
 
+  /// An iterate that drowns in rounding noise before it arrives shows that the precision is too low, and
+  /// can keep its neighbours from ever settling. In float, the row then stops after this many more sweeps.
+  static constexpr int patience = std::is_same_v<T, float> ? 6 : max_lane_sweeps;
+
   static constexpr std::size_t bytes(std::size_t n) {
     return (3 * (n + max_lanes) * Rows + 2 * Ring<T, Rows>::items(n)) * sizeof(T) +
            n * sizeof(std::uint32_t) + 4 * Scratch::alignment;
@@ -95,10 +99,6 @@ struct Iteration {
   }
 
  private:
-  /// An iterate that drowns in rounding noise before it arrives shows that the precision is too low, and
-  /// can keep its neighbours from ever settling. In float, the row then stops after this many more sweeps.
-  static constexpr int patience = std::is_same_v<T, float> ? 6 : max_lane_sweeps;
-
   template <class Mask>
   struct Verdict {
     Mask arrived;
@@ -141,13 +141,15 @@ struct Iteration {
 
     // A small step alone proves nothing: a very close or very far neighbour causes one too.
     constexpr T tolerance = T(Method::last_step * (sizeof(T) == sizeof(float) ? 1 : 1e-5));
+    constexpr T epsilon = std::numeric_limits<T>::epsilon();
+    const T last_step = std::max(tolerance / static_cast<T>(static_cast<int>(degree)), 4 * epsilon);
     const P residual = taxicab(p.value);
     const P length = taxicab(step);
-    const auto arrived = (length * P(static_cast<int>(degree)) <= tolerance * taxicab(z)) &
-                         (residual <= tolerance * p.magnitude);
-    const auto in_noise = !(residual > std::numeric_limits<T>::epsilon() * p.magnitude);  // or NaN
+    const auto arrived = (length <= last_step * taxicab(z)) & (residual <= tolerance * p.magnitude);
+    const auto in_noise = !(residual > epsilon * p.magnitude);  // or NaN
     const auto finite = length <= std::numeric_limits<T>::max();
-    target.store(lanes, i, select(moving & finite & (arrived | !in_noise), z - Method::restrain(step, z), z));
+    target.store(lanes, i,
+                 select(moving & finite & (arrived | !in_noise), z - Method::restrain(step, z, degree), z));
     return Verdict<typename Lanes::Mask>{arrived, in_noise};
   }
 };

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
+#include <utility>
 
 namespace rootnet::detail {
 
@@ -47,10 +48,15 @@ int sweep_until_settled(const Iteration<T, IsComplex, 1>& iteration, const Crew&
   };
   copy(iteration.ring, next);
   int sweeps = 0;
+  int sweeps_in_vain = 0;
+  std::size_t settled_before = 0;
   for (; sweeps < max_lane_sweeps && !crew.monitor.cancelled(); ++sweeps) {
     const auto settled =
         static_cast<std::size_t>(std::count(iteration.settled, iteration.settled + iteration.flags(), T(1)));
-    if (settled == iteration.flags()) break;
+    // The last few can be held up for ever by neighbours that stopped in the noise.
+    sweeps_in_vain =
+        settled == std::exchange(settled_before, settled) && settled > n / 2 ? sweeps_in_vain + 1 : 0;
+    if (settled == iteration.flags() || sweeps_in_vain == iteration.patience) break;
     crew.for_each_chunk(n, std::min(settled, n), n,
                         [&](Stretch chunk) { iteration.template sweep<Method>(chunk, 1, next); });
     copy(next, iteration.ring);

@@ -2,18 +2,14 @@
 
 // Lists of roots in no order yet, and their way into the result.
 
-#include <rootnet/polynomial/number.hpp>
 #include <rootnet/roots/lanes/polish.hpp>
-#include <rootnet/roots/lanes/scratch.hpp>
 #include <rootnet/roots/result.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <complex>
 #include <cstddef>
 #include <limits>
 #include <span>
-#include <utility>
 
 namespace rootnet::detail {
 
@@ -57,53 +53,6 @@ std::size_t without_repeats(std::span<Disc<W>> roots) {
     if (!repeated) roots[kept++] = root;
   }
   return kept;
-}
-
-/// The index of the point nearest to z, and its distance, which is infinite if no point is comparable.
-template <class Points>
-std::pair<std::size_t, double> nearest(const std::complex<double>& z, std::size_t count,
-                                       const Points& point) {
-  std::pair<std::size_t, double> best{0, std::numeric_limits<double>::infinity()};
-  for (std::size_t i = 0; i < count; ++i) {
-    const std::complex<double> gap = point(i) - z;
-    const double longer = largest_part(gap);
-    if (!(longer < best.second)) continue;
-    const double ratio = longer > 0 ? std::min(std::abs(gap.real()), std::abs(gap.imag())) / longer : 0;
-    const double distance = longer * std::sqrt(1 + ratio * ratio);
-    if (distance < best.second) best = {i, distance};
-  }
-  return best;
-}
-
-/// Reorders a result so that root i is the one next to point i. Points that have a root close by choose
-/// first.
-template <class Real>
-void follow_points(std::span<const std::complex<double>> points, const Destination<Real>& out,
-                   Scratch scratch) {
-  struct Entry {
-    Disc<Real> disc;
-    int multiplicity;
-  };
-  struct Turn {
-    double distance;
-    std::size_t point;
-  };
-  std::size_t left = points.size();
-  Entry* const entries = scratch.take<Entry>(left);
-  const auto root = [&](std::size_t i) {
-    return std::complex(static_cast<double>(entries[i].disc.re), static_cast<double>(entries[i].disc.im));
-  };
-  const std::span turns(scratch.take<Turn>(left), left);
-  for (std::size_t i = 0; i < left; ++i) {
-    entries[i] = {{out.roots[i].real(), out.roots[i].imag(), out.radii[i]}, out.multiplicities[i]};
-  }
-  for (std::size_t i = 0; i < left; ++i) turns[i] = {nearest(points[i], left, root).second, i};
-  std::sort(turns.begin(), turns.end(), [](const Turn& a, const Turn& b) { return a.distance < b.distance; });
-  for (const Turn& turn : turns) {
-    Entry& entry = entries[nearest(points[turn.point], left, root).first];
-    out.set(turn.point, entry.disc.re, entry.disc.im, entry.disc.radius, entry.multiplicity);
-    entry = entries[--left];
-  }
 }
 
 }  // namespace rootnet::detail

@@ -6,7 +6,7 @@
 #include <rootnet/roots/lanes/tile.hpp>
 #include <rootnet/roots/options.hpp>
 #include <rootnet/roots/result.hpp>
-#include <rootnet/roots/stages/discs.hpp>
+#include <rootnet/roots/stages/matching.hpp>
 #include <rootnet/roots/stages/stages.hpp>
 #include <rootnet/roots/warm_start.hpp>
 

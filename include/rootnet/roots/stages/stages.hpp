@@ -13,6 +13,7 @@
 #include <rootnet/roots/stages/chunks.hpp>
 #include <rootnet/roots/stages/discs.hpp>
 #include <rootnet/roots/stages/last_roots.hpp>
+#include <rootnet/roots/stages/matching.hpp>
 #include <rootnet/roots/warm_start.hpp>
 
 #include <algorithm>
@@ -158,6 +159,7 @@ class Stages {
     for (std::size_t i = 0; i < n_; ++i) place(i, log_moduli[i], turns[i]);
   }
 
+  /// Other number types leave every proof to the last stage.
   template <class Iterate>
   void prove(const Ring<Iterate, 1>& /*ring*/) {}
 
@@ -212,7 +214,7 @@ class Stages {
         return static_cast<double>(times_power_of_two(x, -balance_.variable));
       };
       const std::size_t used =
-          nearest({scaled(root.re), scaled(root.im)}, left, [&](std::size_t i) { return ring(0, i); }).first;
+          nearest({scaled(root.re), scaled(root.im)}, left, [&](std::size_t i) { return ring(0, i); });
       ring.set(0, used, ring(0, --left));
     }
     for (std::size_t i = 0; i < left; ++i)
