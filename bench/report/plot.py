@@ -49,7 +49,7 @@ def plot(cases: Sequence[Case], path: Path) -> None:
         "set terminal pngcairo size 1200,500 font 'sans,11' noenhanced",
         "set multiplot layout 1,2 title 'Random normal coefficients'",
         "set logscale xy; set grid; set key top left Left reverse",
-        "set xlabel 'Degree'; set xrange [1.7:*]",
+        "set xlabel 'Degree'; set xrange [1.7:*]; set format y '1e%T'",
         *panel(
             "Microseconds per polynomial",
             lambda _, result: 1e6 * result.seconds,

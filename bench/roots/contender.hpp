@@ -104,7 +104,7 @@ Entries gsl_peers();
 Entries lapack_peers();
 Entries mpsolve_peers();
 
-/// The roots of one row to 80 bits.
-ExactRoots mpsolve_reference(const Workload& workload, std::size_t row);
+/// The roots of each row, to 80 bits.
+std::vector<ExactRoots> mpsolve_reference(const Workload& workload);
 
 }  // namespace bench

@@ -48,9 +48,7 @@ class Case {
       data.judge = "known roots";
     } else if (mpsolve_affordable_) {
 #ifdef BENCH_HAS_MPSOLVE
-      for (std::size_t row = 0; row < data.judged.rows(); ++row) {
-        data.reference.push_back(mpsolve_reference(data.workload, row));
-      }
+      data.reference = mpsolve_reference(data.judged);
       data.judge = "MPSolve";
 #endif
     }

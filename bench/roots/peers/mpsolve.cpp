@@ -8,12 +8,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <csignal>
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 // What `mpsolve -j` calls. The library exports it, but its header is not installed.
 extern "C" void mps_thread_pool_set_concurrency_limit(mps_context*, mps_thread_pool*, unsigned int);
@@ -111,10 +111,10 @@ class Mpsolve {
 
 /// On a few polynomials, with multiple roots or extreme ranges, the secular algorithm hangs or crashes.
 /// So a child process tries the workload first, with many times the usual time for each row.
-void rehearse_secular(const Workload& workload) {
+bool secular_finishes(const Workload& workload, long bits) {
   const pid_t child = fork();
   if (child == 0) {
-    Mpsolve solver(MPS_ALGORITHM_SECULAR_GA, peer_bits);
+    Mpsolve solver(MPS_ALGORITHM_SECULAR_GA, bits);
     for (std::size_t row = 0; row < workload.rows(); ++row) {
       alarm(static_cast<unsigned>(2 + workload.degree * workload.degree / 2000));
       solver.solve(workload, row);
@@ -123,15 +123,14 @@ void rehearse_secular(const Workload& workload) {
   }
   int status = 0;
   if (child < 0 || waitpid(child, &status, 0) < 0) throw std::runtime_error("no process to try MPSolve in");
-  if (status != 0) {
-    throw std::runtime_error(WTERMSIG(status) == SIGALRM ? "MPSolve's secular algorithm ran out of time"
-                                                         : "MPSolve's secular algorithm crashed");
-  }
+  return status == 0;
 }
 
 Entry peer(const char* name, mps_algorithm algorithm, std::size_t slow_above) {
   const auto make = [algorithm](const Workload& workload) {
-    if (algorithm == MPS_ALGORITHM_SECULAR_GA) rehearse_secular(workload);
+    if (algorithm == MPS_ALGORITHM_SECULAR_GA && !secular_finishes(workload, peer_bits)) {
+      throw std::runtime_error("MPSolve's secular algorithm hung or crashed");
+    }
     return row_by_row(
         workload, [&workload, solver = Mpsolve(algorithm, peer_bits)](std::size_t row, Complex* out) mutable {
           const ExactRoots roots = solver.solve(workload, row);
@@ -153,10 +152,17 @@ Entries mpsolve_peers() {
           peer("mpsolve_classic", MPS_ALGORITHM_STANDARD_MPSOLVE, 50)};
 }
 
-ExactRoots mpsolve_reference(const Workload& workload, std::size_t row) {
-  ExactRoots roots = Mpsolve(MPS_ALGORITHM_STANDARD_MPSOLVE, judge_bits).solve(workload, row);
-  if (roots.empty()) throw std::runtime_error("MPSolve gave no reference roots");
-  return roots;
+std::vector<ExactRoots> mpsolve_reference(const Workload& workload) {
+  // The classic algorithm is the second choice, since it now and then gets a multiple root wrong.
+  Mpsolve solver(
+      secular_finishes(workload, judge_bits) ? MPS_ALGORITHM_SECULAR_GA : MPS_ALGORITHM_STANDARD_MPSOLVE,
+      judge_bits);
+  std::vector<ExactRoots> reference(workload.rows());
+  for (std::size_t row = 0; row < reference.size(); ++row) {
+    reference[row] = solver.solve(workload, row);
+    if (reference[row].empty()) throw std::runtime_error("MPSolve gave no reference roots");
+  }
+  return reference;
 }
 
 }  // namespace bench
