@@ -29,7 +29,7 @@ class Matcher {
   explicit Matcher(std::size_t n)
       : n_(n), stride_(n + max_lanes), roots_(2 * stride_), costs_(n * stride_), assignment_(n) {}
 
-  /// Returns the loss, and writes its derivative by each of the seeds' numbers.
+  /// Returns the root mean square of |log (seed / root)| under the best pairing, and writes its gradient.
   float score(const float* seeds, const float* roots, float* gradient) {
     constexpr float largest_logarithm = 1e6;  // beyond it an angle has no digits left
     if (!std::all_of(seeds, seeds + 2 * n_, [](float x) { return std::abs(x) < largest_logarithm; })) {
@@ -38,16 +38,15 @@ class Matcher {
     }
     measure(seeds, roots);
     const std::span<const std::size_t> root_of = assignment_.solve(costs_.data(), stride_);
-    float loss = 0;
+    float sum = 1e-10F;  // rounds off the tip of the cone, which has no derivative
+    for (std::size_t i = 0; i < n_; ++i) sum += costs_[i * stride_ + root_of[i]];
+    const float distance = std::sqrt(sum / static_cast<float>(n_));
+    const float pull = distance / sum;
     for (std::size_t i = 0; i < n_; ++i) {
-      const std::size_t j = root_of[i];
-      const float distance = costs_[i * stride_ + j];
-      const float pull = 1 / (distance * static_cast<float>(n_));
-      loss += distance / static_cast<float>(n_);
-      gradient[i] = pull * (seeds[i] - roots[j]);
-      gradient[n_ + i] = pull * wrapped(simd::Single<float>(seeds[n_ + i] - roots[n_ + j]))[0];
+      gradient[i] = pull * (seeds[i] - roots[root_of[i]]);
+      gradient[n_ + i] = pull * wrapped(simd::Single<float>(seeds[n_ + i] - roots[n_ + root_of[i]]))[0];
     }
-    return loss;
+    return distance;
   }
 
  private:
@@ -56,17 +55,16 @@ class Matcher {
     return angle - nearest_integer(angle * (std::numbers::inv_pi / 2)) * (2 * std::numbers::pi);
   }
 
-  // |log (seed_i / root_j)| for every pair.
+  // |log (seed_i / root_j)|^2 for every pair.
   void measure(const float* seeds, const float* roots) {
     std::copy_n(roots, 2 * n_, roots_.begin());
     simd::dispatch([&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
       using P = simd::Floats<Isa>;
-      constexpr float rounding = 1e-8F;  // of the cone's tip, which has no derivative
       for (std::size_t i = 0; i < n_; ++i) {
         for (std::size_t j = 0; j < n_; j += P::size) {
           const simd::Complex<P> gap(seeds[i] - P::load(&roots_[j]),
                                      wrapped(seeds[n_ + i] - P::load(&roots_[n_ + j])));
-          sqrt(norm(gap) + rounding).store(&costs_[i * stride_ + j]);
+          norm(gap).store(&costs_[i * stride_ + j]);
         }
       }
     });
@@ -79,8 +77,9 @@ class Matcher {
   Assignment assignment_;
 };
 
-/// The distance from a network's seeds to the roots, after pairing them as well as possible. No order of
-/// the roots is continuous in the coefficients, so the network is left to choose its own.
+/// The mean distance from a network's seeds to the roots, after pairing them as well as possible. No order
+/// of the roots is continuous in the coefficients, so the network is left to choose its own. Squares within
+/// a polynomial stress its worst seed, which sets the time; the root keeps a few hard ones from dominating.
 ///
 /// A template only so that programs that train nothing do not compile it.
 template <std::same_as<float> T = float>
@@ -119,9 +118,9 @@ class MatchingLoss {
   /// For least-squares optimizers: the exact gradient, with the curvature of the mean squared error. A
   /// distance d lies under the parabola (d^2 / m + m) / 2 for every m, and the mean distance serves as m.
   [[nodiscard]] NormalEquations normal_equations(const Eigen::VectorXd& parameters) const {
-    NormalEquations model = Regression<decltype(T{} + 0.0)>(network_, inputs_.template cast<double>(),
-                                                            log_roots_.template cast<double>())
-                                .normal_equations(parameters);
+    NormalEquations model =
+        Regression(network_, inputs_.template cast<double>(), log_roots_.template cast<double>())
+            .normal_equations(parameters);
     const double mean_distance = mean_over_batches(*this, parameters, model.gradient);
     model.curvature /= mean_distance;
     return model;

@@ -23,6 +23,7 @@ namespace rootnet {
 
 inline constexpr std::size_t min_seed_degree = 3;
 inline constexpr std::size_t max_seed_degree = 100;
+inline constexpr std::size_t max_pretrained_degree = 25;
 /// The widest layer of a seed network, whose values live on the stack.
 inline constexpr std::size_t max_seed_units = 256;
 

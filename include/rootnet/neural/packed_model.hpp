@@ -33,22 +33,19 @@ struct PackedNumbers {
   }
 };
 
-/// A model of a real family.
+/// A model of a real family, with two hidden layers of one width.
 struct PackedModel {
   std::size_t degree;
-  std::array<Eigen::Index, 2> hidden_units;  ///< 0 where there is no layer.
+  Eigen::Index units;
   PackedNumbers ranges;
   std::array<PackedNumbers, 3> layers;
 };
 
 inline NeuralSeeds unpack_seeds(const PackedModel& packed) {
-  std::vector<Layer> layers;
-  for (const Eigen::Index units : packed.hidden_units) {
-    if (units > 0) layers.push_back({units, Activation::relu});
-  }
-  layers.push_back({static_cast<Eigen::Index>(2 * packed.degree), Activation::linear});
-  SeedModel model{packed.degree, false,
-                  Network(static_cast<Eigen::Index>(feature_count(packed.degree, false)), layers)};
+  const Layer hidden{packed.units, Activation::relu};
+  const Layer output{static_cast<Eigen::Index>(2 * packed.degree), Activation::linear};
+  const auto inputs = static_cast<Eigen::Index>(feature_count(packed.degree, false));
+  SeedModel model{packed.degree, false, Network(inputs, {hidden, hidden, output})};
 
   std::vector<double> numbers;
   for (const PackedNumbers& layer : packed.layers) layer.append_to(numbers);

@@ -12,8 +12,6 @@
 
 namespace rootnet {
 
-inline constexpr std::size_t max_pretrained_degree = 25;
-
 namespace detail {
 
 template <std::size_t Index>

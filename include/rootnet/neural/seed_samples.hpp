@@ -2,7 +2,8 @@
 
 // Turns a user's polynomials into the inputs and targets of a seed network.
 
-#include <rootnet/core/progress.hpp>
+#include <rootnet/network/feedforward.hpp>
+#include <rootnet/network/product.hpp>
 #include <rootnet/neural/features.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
 #include <rootnet/polynomial/polynomial.hpp>
@@ -16,6 +17,7 @@
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <concepts>
 #include <cstddef>
 #include <span>
 #include <stdexcept>
@@ -26,33 +28,33 @@ namespace rootnet::detail {
 /// Poses as a seeder, so that training gets the very numbers that inference will.
 struct FeatureRecorder {
   bool complex_family;
-  float* features;
+  double* features;
 
   template <class Lanes>
   ROOTNET_INLINE typename Lanes::Mask seed(const Lanes& lanes) const {
-    float* next = features;
+    double* next = features;
     read_features(lanes, complex_family,
                   [&](const typename Lanes::Pack& x) ROOTNET_INLINE_LAMBDA { *next++ = x[0]; });
     return !lanes.all();
   }
 };
 
-/// Returns false for a row that no seeder would be asked about as it stands.
+/// Returns false for a row whose ends are too small for any seeder to be asked about it as it stands.
 template <class T>
-bool record_features(std::span<const T> row, float* features) {
+bool record_features(std::span<const T> row, double* features) {
   try {
     starting_points(Polynomial<T>::from_ascending(row), FeatureRecorder{is_complex<T>, features});
-    return row.back() != T(0);
+    return true;
   } catch (const std::invalid_argument&) {
     return false;
   }
 }
 
-/// One column per usable row.
+/// Column i belongs to the i-th usable row.
 struct SeedSamples {
-  Eigen::MatrixXf features;
-  Eigen::MatrixXf log_roots;
-  std::vector<std::size_t> rows;  ///< Where each column came from.
+  Eigen::MatrixXd features;
+  Eigen::MatrixXd log_roots;
+  std::vector<std::size_t> usable_rows{};
 };
 
 /// Labels the rows with the library's own solver.
@@ -60,11 +62,10 @@ template <class T>
 SeedSamples label_rows(std::span<const T> rows, std::size_t degree) {
   const auto n = static_cast<Eigen::Index>(degree);
   const auto batch = solve_batch<DurandKerner>(rows, degree, {.accuracy = Accuracy::backward_stable});
-  const auto most = static_cast<Eigen::Index>(batch.size());
-  SeedSamples samples{
-      Eigen::MatrixXf(feature_count(degree, is_complex<T>), most), Eigen::MatrixXf(2 * n, most), {}};
+  SeedSamples samples{Eigen::MatrixXd(feature_count(degree, is_complex<T>), batch.size()),
+                      Eigen::MatrixXd(2 * degree, batch.size())};
   for (std::size_t row = 0; row < batch.size(); ++row) {
-    const Eigen::Index column = std::ssize(samples.rows);
+    const Eigen::Index column = std::ssize(samples.usable_rows);
     const auto result = batch[row];
     if (result.status != Status::converged || result.roots.size() != degree ||
         !record_features(rows.subspan(row * (degree + 1), degree + 1), &samples.features(0, column))) {
@@ -73,62 +74,72 @@ SeedSamples label_rows(std::span<const T> rows, std::size_t degree) {
     for (Eigen::Index i = 0; i < n; ++i) {
       const auto& z = result.roots[static_cast<std::size_t>(i)];
       const std::complex root(static_cast<double>(z.real()), static_cast<double>(z.imag()));
-      samples.log_roots(i, column) = static_cast<float>(std::log(std::norm(root)) / 2);
-      samples.log_roots(n + i, column) = static_cast<float>(std::arg(root));
+      samples.log_roots(i, column) = std::log(std::norm(root)) / 2;
+      samples.log_roots(n + i, column) = std::arg(root);
     }
-    samples.rows.push_back(row);
+    samples.usable_rows.push_back(row);
   }
-  samples.features.conservativeResize(Eigen::NoChange, std::ssize(samples.rows));
-  samples.log_roots.conservativeResize(Eigen::NoChange, std::ssize(samples.rows));
   return samples;
 }
 
+/// A feature that varies by less than this share of its size is constant but for rounding.
+inline constexpr double feature_noise = 1e-5;
+
 /// The range of each feature, a little widened.
-template <class Matrix>
-std::vector<FeatureRange> feature_ranges(const Matrix& features) {
+inline std::vector<FeatureRange> feature_ranges(const Eigen::MatrixXd& features) {
+  constexpr double widening = 0.02;
   std::vector<FeatureRange> ranges;
   for (Eigen::Index i = 0; i < features.rows(); ++i) {
-    const float low = features.row(i).minCoeff();
-    const float high = features.row(i).maxCoeff();
-    const float margin = 0.02F * (high - low) + 1e-4F;
-    ranges.push_back({low - margin, high + margin});
+    double low = features(i, 0);
+    double high = low;
+    for (Eigen::Index s = 1; s < features.cols(); ++s) {
+      low = std::min(low, features(i, s));
+      high = std::max(high, features(i, s));
+    }
+    const double margin = widening * (high - low) + feature_noise * std::abs(high);
+    ranges.push_back({static_cast<float>(low - margin), static_cast<float>(high + margin)});
   }
   return ranges;
 }
 
-/// y = transform (x - mean) has uncorrelated entries of variance near 1. The coefficients of a real family
-/// move together, and the roots hang on the small differences, which this brings out.
-template <class Matrix = Eigen::MatrixXd>
-struct Whitening {
-  Eigen::VectorXd mean;
-  Matrix transform;
-
-  explicit Whitening(const Eigen::MatrixXf& features) {
-    constexpr double ridge = 1e-3;
-    Matrix centered = features.cast<double>();
-    mean = centered.rowwise().mean();
-    centered.colwise() -= mean;
-    Matrix covariance(mean.size(), mean.size());
-    multiply(covariance, centered, centered.transpose());
+/// Makes the features uncorrelated, with variances near 1. In a narrow family the coefficients move
+/// together, and the roots hang on the small differences, which this brings out.
+///
+/// A template only so that programs that train nothing do not compile it.
+template <std::same_as<Eigen::MatrixXd> Matrix = Eigen::MatrixXd>
+class Whitening {
+ public:
+  explicit Whitening(Matrix features)
+      : mean_(features.rowwise().mean()), transform_(Matrix::Identity(mean_.size(), mean_.size())) {
+    constexpr double ridge = 1e-3;  // so that no direction is stretched more than some 30 times
+    features.colwise() -= mean_;
+    Matrix covariance(mean_.size(), mean_.size());
+    multiply(covariance, features, features.transpose());
     covariance /= static_cast<double>(features.cols());
-    covariance.diagonal().array() = covariance.diagonal().array() * (1 + ridge) + 1e-8;
-    transform = Matrix::Identity(mean.size(), mean.size());
-    Eigen::LLT<Eigen::Ref<Matrix>>(covariance).matrixL().solveInPlace(transform);
+    for (Eigen::Index i = 0; i < mean_.size(); ++i) {
+      const bool varies = std::sqrt(covariance(i, i)) > feature_noise * std::abs(mean_[i]);
+      covariance(i, i) = varies ? covariance(i, i) * (1 + ridge) : 1;
+    }
+    Eigen::LLT<Eigen::Ref<Matrix>>(covariance).matrixL().solveInPlace(transform_);
   }
 
-  [[nodiscard]] Eigen::MatrixXf operator()(const Eigen::MatrixXf& features) const {
-    const Matrix centered = features.cast<double>().colwise() - mean;
-    Matrix white(centered.rows(), centered.cols());
-    multiply(white, transform, centered);
+  [[nodiscard]] Eigen::MatrixXf operator()(Matrix features) const {
+    features.colwise() -= mean_;
+    Matrix white(features.rows(), features.cols());
+    multiply(white, transform_, features);
     return white.template cast<float>();
   }
 
   /// Makes a network that was trained on whitened features take the raw ones, at no cost.
   void fold_into(Network& network) const {
     const Matrix trained = network.weights(0);
-    multiply(network.weights(0), trained, transform);
-    network.biases(0) -= network.weights(0).lazyProduct(mean);
+    multiply(network.weights(0), trained, transform_);
+    network.biases(0) -= network.weights(0).lazyProduct(mean_);
   }
+
+ private:
+  Eigen::VectorX<typename Matrix::Scalar> mean_;
+  Matrix transform_;
 };
 
 }  // namespace rootnet::detail

@@ -3,6 +3,7 @@
 #include <rootnet/core/progress.hpp>
 #include <rootnet/core/random.hpp>
 #include <rootnet/network/feedforward.hpp>
+#include <rootnet/network/training.hpp>
 #include <rootnet/neural/matching_loss.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
 #include <rootnet/neural/seed_samples.hpp>
@@ -12,6 +13,7 @@
 #include <Eigen/Core>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -29,17 +31,35 @@ struct SeedOptions {
   ProgressCallback progress{};              ///< Counts the optimizer's iterations.
 };
 
-/// What `train_seeds` uses unless it is given another optimizer.
-inline constexpr Adam seed_optimizer{.max_iterations = 10'000, .learning_rate = 5e-3};
+/// Adam as it suits seeds up to degree 25.
+inline constexpr Adam seed_optimizer{.max_iterations = 30'000, .learning_rate = 6e-3};
+
+/// What `train_seeds` uses unless it is given another optimizer. Beyond degree 25 the network is wider and
+/// a step is dearer, so the steps get smaller and fewer.
+inline Adam seed_optimizer_for(std::size_t degree) {
+  const double share = 25 / static_cast<double>(std::max<std::size_t>(degree, 25));
+  Adam adam = seed_optimizer;
+  adam.max_iterations =
+      static_cast<std::size_t>(static_cast<double>(adam.max_iterations) * std::pow(share, 1.5));
+  adam.learning_rate *= share;
+  return adam;
+}
 
 namespace detail {
+
+/// Two layers with about a unit per output. Wider ones cost more time than the sweeps that they save.
+inline std::vector<std::size_t> default_hidden_units(std::size_t degree) {
+  const std::size_t units =
+      std::clamp<std::size_t>((2 * degree + sums_at_once - 1) / sums_at_once * sums_at_once, 16, 128);
+  return {units, units};
+}
 
 /// A network whose seeds start out near the unit circle, evenly spread.
 inline Network untrained_seed_network(std::size_t degree, bool complex_family, const SeedOptions& options) {
   const auto n = static_cast<Eigen::Index>(degree);
   std::vector<Layer> layers;
   for (const std::size_t units :
-       options.hidden_units.empty() ? std::vector<std::size_t>{64} : options.hidden_units) {
+       options.hidden_units.empty() ? default_hidden_units(degree) : options.hidden_units) {
     check_seed_units(static_cast<double>(units));
     layers.push_back({static_cast<Eigen::Index>(units), Activation::relu});
   }
@@ -48,45 +68,24 @@ inline Network untrained_seed_network(std::size_t degree, bool complex_family, c
   const std::size_t last = layers.size() - 1;
   network.weights(last) *= 0.01;
   for (Eigen::Index i = 0; i < n; ++i) {
+    // The quarter step keeps the seeds from starting in conjugate pairs.
     network.biases(last)[n + i] =
         2 * std::numbers::pi * (static_cast<double>(i) + 0.25) / static_cast<double>(n);
   }
   return network;
 }
 
-/// Moves a random share of the samples out, and returns their coefficients.
-template <class T>
-std::vector<T> hold_out(SeedSamples& samples, std::span<const T> rows, std::size_t degree,
-                        const SeedOptions& options) {
-  Random random(options.seed);
-  const auto wanted =
-      static_cast<std::size_t>(options.held_out_share * static_cast<double>(samples.rows.size()));
-  std::vector<T> held;
-  for (std::size_t k = 0; k < wanted; ++k) {
-    const std::size_t drawn = random.below(samples.rows.size());
-    const auto row = rows.subspan(samples.rows[drawn] * (degree + 1), degree + 1);
-    held.insert(held.end(), row.begin(), row.end());
-    samples.rows[drawn] = samples.rows.back();
-    samples.rows.pop_back();
-    for (Eigen::MatrixXf* part : {&samples.features, &samples.log_roots}) {
-      part->col(static_cast<Eigen::Index>(drawn)) = part->col(std::ssize(samples.rows));
-    }
-  }
-  samples.features.conservativeResize(Eigen::NoChange, std::ssize(samples.rows));
-  samples.log_roots.conservativeResize(Eigen::NoChange, std::ssize(samples.rows));
-  return held;
-}
-
 template <class T>
 void compare_with_polygon(const NeuralSeeds& seeds, const std::vector<T>& rows, SeedReport& report) {
   const auto polygon = solve_batch<DurandKerner>(rows, seeds.degree());
   const auto neural = solve_batch<DurandKerner>(rows, seeds.degree(), seeds);
-  report.held_out_rows = neural.size();
-  const auto count = static_cast<double>(neural.size());
   for (std::size_t row = 0; row < neural.size(); ++row) {
-    report.polygon_sweeps += polygon[row].sweeps / count;
-    report.neural_sweeps += neural[row].sweeps / count;
-    report.declined_share += neural[row].seeds_declined ? 1 / count : 0;
+    report.polygon_sweeps += polygon[row].sweeps;
+    report.neural_sweeps += neural[row].sweeps;
+    report.declined_share += neural[row].seeds_declined ? 1 : 0;
+  }
+  for (double* sum : {&report.polygon_sweeps, &report.neural_sweeps, &report.declined_share}) {
+    *sum /= std::max(1.0, static_cast<double>(neural.size()));
   }
 }
 
@@ -95,10 +94,9 @@ void compare_with_polygon(const NeuralSeeds& seeds, const std::vector<T>& rows, 
 /// Learns seeds for the family of `rows`: real or complex polynomials back to back, each as degree + 1
 /// ascending coefficients. The result's `report()` tells whether they pay. After a cancellation it holds
 /// the network so far.
-template <class Rows, class Optimizer = Adam>
-  requires OptimizerFor<Optimizer, detail::MatchingLoss<>>
-NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions& options = {},
-                        const Optimizer& optimizer = seed_optimizer) {
+template <class Rows, OptimizerFor<detail::MatchingLoss<>> Optimizer>
+NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions& options,
+                        const Optimizer& optimizer) {
   using T = detail::ElementOf<Rows>;
   const std::span<const T> all(std::data(rows), static_cast<std::size_t>(std::size(rows)));
   detail::check_seed_degree(degree);
@@ -106,22 +104,39 @@ NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions&
   SeedModel model{degree, detail::is_complex<T>,
                   detail::untrained_seed_network(degree, detail::is_complex<T>, options)};
 
-  detail::SeedSamples samples = detail::label_rows(all, degree);
-  detail::check_positive("the number of usable rows", static_cast<double>(samples.rows.size()));
-  model.report.skipped_rows = all.size() / (degree + 1) - samples.rows.size();
-  const std::vector<T> held_out = detail::hold_out(samples, all, degree, options);
-  model.report.training_rows = samples.rows.size();
-  model.ranges = detail::feature_ranges(samples.features);
+  const detail::SeedSamples samples = detail::label_rows(all, degree);
+  const std::size_t usable = samples.usable_rows.size();
+  detail::check_option(usable > 0, "the number of usable rows", 0,
+                       "positive; a row is skipped if it is not finite, or if its first or last coefficient "
+                       "is at or near zero");
+  Random random(options.seed);
+  const SampleSplit split =
+      detail::split_samples(usable, {.test_share = options.held_out_share, .validation_share = 0}, random);
+  model.report = {.training_rows = split.training.size(),
+                  .held_out_rows = split.test.size(),
+                  .skipped_rows = all.size() / (degree + 1) - usable};
 
-  const detail::Whitening<Eigen::MatrixX<std::conditional_t<true, double, T>>> whiten(samples.features);
-  const detail::MatchingLoss<std::conditional_t<true, float, T>> loss(model.network, whiten(samples.features),
-                                                                      std::move(samples.log_roots));
+  const Eigen::MatrixXd features = detail::gather(samples.features, split.training);
+  model.ranges = detail::feature_ranges(features);
+  const detail::Whitening<> whiten(features);
+  const detail::MatchingLoss<> loss(model.network, whiten(features),
+                                    detail::gather(samples.log_roots, split.training).cast<float>());
   const Summary summary = optimizer.minimize(loss, model.network.parameters(), options.progress);
   model.report.cancelled = summary.stop == Stop::cancelled;
   whiten.fold_into(model.network);
 
+  std::vector<T> held_out;
+  for (const std::size_t sample : split.test) {
+    const auto row = all.subspan(samples.usable_rows[sample] * (degree + 1), degree + 1);
+    held_out.insert(held_out.end(), row.begin(), row.end());
+  }
   detail::compare_with_polygon(NeuralSeeds(model), held_out, model.report);
   return NeuralSeeds(std::move(model));
+}
+
+template <class Rows>
+NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions& options = {}) {
+  return train_seeds(rows, degree, options, seed_optimizer_for(degree));
 }
 
 }  // namespace rootnet
