@@ -11,3 +11,5 @@ endfunction()
 rootnet_add_properties(properties EVERY_NUMBER_TYPE)
 rootnet_add_properties(properties_without_avx2 ROOTNET_NO_AVX2)
 rootnet_add_properties(properties_one_lane ROOTNET_NO_SIMD)
+# One entry per file is enough for editors and linters.
+set_target_properties(test_properties_without_avx2 test_properties_one_lane PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

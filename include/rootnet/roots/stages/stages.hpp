@@ -75,7 +75,9 @@ class Stages {
                            : sweep_until_settled<Method>(tile_.iteration, crew(), scratch_);
     report_.sweeps += sweeps;
     adopt(tile_.iteration.ring, 0, sweeps >= max_lane_sweeps);
-    if (has_iterates_) prove(tile_.iteration.ring);
+    if (!has_iterates_) return;
+    if (n_ >= large_degree) settle_stragglers();
+    prove();
   }
 
   /// Takes over a row that a tile could not finish.
@@ -89,7 +91,7 @@ class Stages {
   template <class Method>
   void finish(const Destination<Real>& out) {
     const bool settled = proved_count_ < n_ && fits_double() && sweep_doubles<Method>();
-    if (settled) prove(doubles_.ring);
+    if (settled) prove();
     conclude(settled, out);
   }
 
@@ -117,6 +119,19 @@ class Stages {
     report_.used_safety_net = !has_iterates_;
   }
 
+  /// Among very many roots, the rounding of sums in float can keep the last few iterates from finding the
+  /// last few roots. Sweeping only those in double costs next to nothing.
+  void settle_stragglers() {
+    start_doubles();
+    // The flags of the last pack depend on the width of the lanes, so they are not carried over.
+    std::copy_n(tile_.iteration.settled, n_ - 2 * max_lanes, doubles_.settled);
+    report_.sweeps += sweep_until_settled<Aberth>(doubles_, crew(), scratch_);
+  }
+
+  void start_doubles() {
+    in_lanes<double, 1>([&](const auto& lanes) ROOTNET_INLINE_LAMBDA { doubles_.start(lanes); });
+  }
+
   /// Sweeps in double, first by the caller's method and then, if that fails, by the safety net.
   template <class Method>
   bool sweep_doubles() {
@@ -135,7 +150,7 @@ class Stages {
         doubles_.ring.set(0, i, std::polar(modulus, 2 * std::numbers::pi * turns));
       });
     }
-    in_lanes<double, 1>([&](const auto& lanes) ROOTNET_INLINE_LAMBDA { doubles_.start(lanes); });
+    start_doubles();
     const int sweeps = sweep_until_settled<Method>(doubles_, crew(), scratch_);
     report_.sweeps += sweeps;
     has_iterates_ = sweeps < max_lane_sweeps;
@@ -160,14 +175,13 @@ class Stages {
   }
 
   /// Other number types leave every proof to the last stage.
-  template <class Iterate>
-  void prove(const Ring<Iterate, 1>& /*ring*/) {}
+  void prove() {}
 
-  template <class Iterate>
+  void prove()
     requires polishable<T>
-  void prove(const Ring<Iterate, 1>& ring) {
+  {
     Proof<T, 1>& proof = tile_.proof;
-    proof.gather(ring);
+    proof.gather(doubles_.ring);
     const double range = std::ldexp(1.0, static_cast<int>(safe_orders()));
     std::atomic<int> most_passes = 0;
     const auto prove_chunk = [&](Stretch chunk) {
