@@ -43,7 +43,7 @@ void split_at_blanks(std::string_view line, Cells& cells) {
     const std::string_view cell = line.substr(0, end_of_cell(line, 0, ' '));
     const bool sign = cell == "+" || cell == "-";
     if ((sign || after_sign) && !cells.empty()) {
-      cells.back() = {cells.back().data(), cell.data() + cell.size()};
+      cells.back() = {cells.back().begin(), cell.end()};
     } else {
       cells.push_back(cell);
     }

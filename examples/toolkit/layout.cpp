@@ -125,11 +125,14 @@ Preamble read_preamble(const std::deque<Line>& head, const std::string& source, 
       const std::string_view names = trim(line.text).substr(1);
       if (auto header = read_header(names, place() + ": the header"))
         found.commented_header = std::move(header);
-    } else if (!found.rows.empty() || found.header) {
-      found.rows.push_back(&line);
-    } else if (found.header = read_header(line.text, place() + ": the header"); found.header) {
       continue;
-    } else if (!is_title(line.text, options.decimal)) {
+    }
+    const bool past_preamble = !found.rows.empty() || found.header;
+    if (!past_preamble) {
+      found.header = read_header(line.text, place() + ": the header");
+      if (found.header) continue;
+    }
+    if (past_preamble || !is_title(line.text, options.decimal)) {
       found.rows.push_back(&line);
     } else {
       last_title = &line;
