@@ -40,6 +40,8 @@ TEST_CASE("exact zeros at the top are dropped, and tiny ones never") {
   CHECK(Real::from_ascending({1, 2, 0, -0.0}).degree() == 1);
   CHECK(Real::from_ascending({1, 2, 5e-324}).degree() == 2);
   CHECK(Real::from_ascending({0, 0}).is_zero());
+  CHECK_THROWS_WITH_AS(rootnet::Polynomial<float>::from_ascending(std::array{1.0, 1e-60}),
+                       doctest::Contains("coefficient 1 is too small"), std::invalid_argument);
 }
 
 TEST_CASE("a coefficient that is not finite is named") {

@@ -2,6 +2,8 @@
 
 #include <rootnet/roots.hpp>
 
+#include <Eigen/Core>
+
 #include <doctest/doctest.h>
 
 #include <algorithm>
@@ -64,6 +66,25 @@ TEST_CASE("a batch can go into the caller's memory") {
   CHECK_THROWS_WITH_AS(solve_batch(rows, 3), doctest::Contains("not whole rows"), std::invalid_argument);
   CHECK_THROWS_AS(solve_batch(rows, 2)[2], std::out_of_range);
   CHECK(solve_batch(std::vector<double>{}, 2).size() == 0);
+}
+
+TEST_CASE("a NaN or an infinity is found in either part of any coefficient") {
+  for (std::size_t part = 0; part < 8; ++part) {
+    for (const double bad : {std::nan(""), HUGE_VAL}) {
+      std::vector<std::complex<double>> row{2, -3, 1, 5};
+      part % 2 == 0 ? row[part / 2].real(bad) : row[part / 2].imag(bad);
+      CHECK(solve_batch(row, 3).status == Status::invalid_input);
+    }
+  }
+}
+
+TEST_CASE("a matrix is read by rows or refused") {
+  const Eigen::Matrix<double, 2, 3, Eigen::RowMajor> by_rows{{2, -3, 1}, {6, -5, 1}};
+  const auto batch = solve_batch(by_rows, 2);
+  CHECK(std::ranges::all_of(batch, [](const auto& row) { return row.roots[1] - row.roots[0] == 1.0; }));
+  const Eigen::Matrix<double, 2, 3> by_columns = by_rows;
+  CHECK_THROWS_WITH_AS(solve_batch(by_columns, 2), doctest::Contains("row-major"), std::invalid_argument);
+  CHECK_THROWS_AS(solve_batch(by_columns.row(0), 2), std::invalid_argument);
 }
 
 TEST_CASE("a batch reports progress and can be cancelled") {

@@ -14,6 +14,10 @@
 #include <sstream>
 #include <string>
 
+#if defined(__x86_64__) && defined(__GLIBC__)
+#include <fpu_control.h>
+#endif
+
 namespace {
 
 using namespace rootnet;
@@ -36,6 +40,18 @@ std::string spelled_out(const Polynomial<T>& p) {
 #define NUMBER_TYPES double, float, long double, std::complex<double>, boost::multiprecision::cpp_bin_float_50
 #else
 #define NUMBER_TYPES double
+#endif
+
+#if defined(EVERY_NUMBER_TYPE) && defined(__x86_64__) && defined(__GLIBC__)
+TEST_CASE("long double is right when the caller has cut the x87 unit to 53 bits") {
+  fpu_control_t usual = 0;
+  _FPU_GETCW(usual);
+  const auto narrow = static_cast<fpu_control_t>((usual & ~_FPU_EXTENDED) | _FPU_DOUBLE);
+  _FPU_SETCW(narrow);
+  const auto result = solve(Polynomial<long double>::from_ascending({-1, 3}));
+  _FPU_SETCW(usual);
+  CHECK(test::fault(result, {{test::Reference(1) / 3}}) == "");
+}
 #endif
 
 TEST_CASE_TEMPLATE("every disc holds its root", T, NUMBER_TYPES) {

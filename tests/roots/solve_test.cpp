@@ -19,7 +19,7 @@ namespace {
 
 template <class Result>
 std::vector<std::complex<double>> values_of(const Result& result) {
-  return {result.roots.begin(), result.roots.end()};
+  return result.roots;
 }
 
 using Values = std::vector<std::complex<double>>;

@@ -60,7 +60,7 @@ bool is_finite(const T& x) {
   return isfinite(real_part(x)) && isfinite(imag_part(x));
 }
 
-/// max(|re|, |im|), which cannot overflow.
+/// max(|re|, |im|), which cannot overflow. It may hide a NaN.
 template <class T>
 RealOf<T> largest_part(const T& x) {
   using std::abs;

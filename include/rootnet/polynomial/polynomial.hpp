@@ -45,7 +45,7 @@ class Polynomial {
   /// The zero polynomial.
   Polynomial() = default;
 
-  /// Throws std::invalid_argument, naming the index, if a coefficient is NaN or infinite.
+  /// Throws std::invalid_argument, naming the index, if a coefficient is NaN or beyond the range of `T`.
   template <class Range = std::initializer_list<T>>
   static Polynomial from_ascending(const Range& coefficients) {
     return collect(coefficients).trim();
@@ -131,6 +131,10 @@ class Polynomial {
       const auto coefficient = static_cast<T>(value);
       if (!detail::is_finite(coefficient))
         detail::throw_not_finite("coefficient", p.coefficients_.size(), coefficient);
+      if (coefficient == T(0) && value != std::remove_cvref_t<decltype(value)>(0)) {
+        throw std::invalid_argument("rootnet: coefficient " + std::to_string(p.coefficients_.size()) +
+                                    " is too small for the number type");
+      }
       p.coefficients_.push_back(coefficient);
     }
     return p;

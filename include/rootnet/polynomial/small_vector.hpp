@@ -3,7 +3,8 @@
 #include <boost/container/small_vector.hpp>
 
 #include <cstddef>
-#include <utility>
+#include <span>
+#include <vector>
 
 // GCC 12 sees an overread in Boost's move that cannot happen, and would warn in the caller's code.
 #if defined(__GNUC__) && !defined(__clang__)
@@ -23,11 +24,16 @@ class SmallVector : public boost::container::small_vector<T, Inline> {
   SmallVector() = default;
   SmallVector(const SmallVector&) = default;
   SmallVector& operator=(const SmallVector&) = default;
+  // NOLINTBEGIN(bugprone-exception-escape): a move takes over the heap block or fits inline
   SmallVector(SmallVector&& other) noexcept : Base(static_cast<Base&&>(other)) {}
   SmallVector& operator=(SmallVector&& other) noexcept {
     Base::operator=(static_cast<Base&&>(other));
     return *this;
   }
+  // NOLINTEND(bugprone-exception-escape)
+
+  operator std::span<const T>() const { return {this->data(), this->size()}; }
+  operator std::vector<T>() const { return {this->begin(), this->end()}; }
 };
 
 }  // namespace rootnet

@@ -27,6 +27,23 @@ namespace detail {
 template <class Rows>
 using ElementOf = std::remove_cvref_t<decltype(*std::data(std::declval<const Rows&>()))>;
 
+/// The rows as one span. An Eigen matrix has `data()` too, but may be strided or stored by columns.
+template <class Rows>
+std::span<const ElementOf<Rows>> back_to_back(const Rows& rows, [[maybe_unused]] std::size_t degree) {
+  static_assert(Coefficient<ElementOf<Rows>>,
+                "the rows must stand back to back in one range of real or complex floats");
+  if constexpr (requires { rows.innerStride(); }) {
+    const bool vector = rows.outerSize() == 1;
+    const bool by_rows = Rows::IsRowMajor && rows.outerStride() == rows.cols() &&
+                         static_cast<std::size_t>(rows.cols()) == degree + 1;
+    if (rows.innerStride() != 1 || !(vector || by_rows)) {
+      throw std::invalid_argument(
+          "rootnet: a matrix of polynomials must be dense and row-major, with degree + 1 columns");
+    }
+  }
+  return {std::data(rows), static_cast<std::size_t>(std::size(rows))};
+}
+
 template <class Seeds>
 std::size_t count_rows(std::size_t values, std::size_t degree, const Seeds& seeds) {
   check_degree(degree, seeds);
@@ -159,7 +176,7 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
   check_output("radii", output.radii.size(), count * degree, true);
   check_output("multiplicities", output.multiplicities.size(), count * degree, true);
   check_output("reports", output.reports.size(), count, true);
-  const simd::DefaultModes modes;
+  const simd::DefaultModes<RealOf<T>> modes;
 
   // A task is a fraction of a millisecond. Large polynomials take turns instead, each with all threads.
   const bool large = degree >= large_degree;
@@ -211,9 +228,7 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
 template <RootMethod Method = Aberth, class Rows, Seeder Seeds = NewtonPolygonSeeds>
 Status solve_batch_into(const BatchOutput<RealOf<detail::ElementOf<Rows>>>& output, const Rows& rows,
                         std::size_t degree, const Seeds& seeds = {}, const Options& options = {}) {
-  return detail::solve_rows<Method>(
-      std::span<const detail::ElementOf<Rows>>(std::data(rows), static_cast<std::size_t>(std::size(rows))),
-      degree, output, seeds, options);
+  return detail::solve_rows<Method>(detail::back_to_back(rows, degree), degree, output, seeds, options);
 }
 
 template <RootMethod Method = Aberth, class Rows>
@@ -225,7 +240,7 @@ Status solve_batch_into(const BatchOutput<RealOf<detail::ElementOf<Rows>>>& outp
 /// The same, into a new Batch.
 template <RootMethod Method = Aberth, class Rows, Seeder Seeds = NewtonPolygonSeeds>
 auto solve_batch(const Rows& rows, std::size_t degree, const Seeds& seeds = {}, const Options& options = {}) {
-  const std::size_t count = detail::count_rows(static_cast<std::size_t>(std::size(rows)), degree, seeds);
+  const std::size_t count = detail::count_rows(detail::back_to_back(rows, degree).size(), degree, seeds);
   return Batch<RealOf<detail::ElementOf<Rows>>>(count, degree, [&](const auto& output) {
     return solve_batch_into<Method>(output, rows, degree, seeds, options);
   });

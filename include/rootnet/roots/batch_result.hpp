@@ -82,16 +82,19 @@ class Batch {
     return {report, part(output_.roots), part(output_.radii), part(output_.multiplicities)};
   }
 
-  /// Just enough for a range-based `for`.
   struct Iterator {
-    const Batch* batch;
-    std::size_t row;
+    using value_type = RootsView<Real>;
+    using difference_type = std::ptrdiff_t;
+
+    const Batch* batch = nullptr;
+    std::size_t row = 0;
 
     RootsView<Real> operator*() const { return (*batch)[row]; }
     Iterator& operator++() {
       ++row;
       return *this;
     }
+    Iterator operator++(int) { return {batch, row++}; }
     bool operator==(const Iterator&) const = default;
   };
   Iterator begin() const { return {this, 0}; }

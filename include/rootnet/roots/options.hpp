@@ -20,8 +20,8 @@ struct Options {
   Accuracy accuracy = Accuracy::full;
   /// For a batch or one large polynomial; 0 is one per core. The results do not depend on it.
   std::size_t threads = 1;
-  /// Called on the calling thread, during long solves only: with rows done in a batch, else with the
-  /// roots that the current stage has settled.
+  /// Called on the calling thread: in a batch with the rows done, and for a large or hard polynomial
+  /// with the roots that the current stage has settled.
   ProgressCallback progress{};
 };
 

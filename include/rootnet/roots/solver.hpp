@@ -8,12 +8,13 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <initializer_list>
 #include <span>
 #include <utility>
 
 namespace rootnet {
 
-/// Keeps its memory from call to call. Use one per thread.
+/// Keeps its memory from call to call. Use one per thread. It can be moved, but not copied.
 template <Coefficient T, RootMethod Method = Aberth>
 class Solver {
  public:
@@ -36,6 +37,11 @@ class Solver {
   const Roots<RealOf<T>>& solve_ascending(std::span<const T> coefficients, const Seeds& seeds = {}) {
     detail::solve_into<Method>(result_, coefficients, seeds, options_, workspace_);
     return result_;
+  }
+
+  template <Seeder Seeds = NewtonPolygonSeeds>
+  const Roots<RealOf<T>>& solve_ascending(std::initializer_list<T> coefficients, const Seeds& seeds = {}) {
+    return solve_ascending(std::span(coefficients), seeds);
   }
 
  private:

@@ -42,7 +42,7 @@ class WarmStart {
   WarmStart(std::initializer_list<std::complex<double>> points) { assign(points); }
 
   /// Replaces the points, reusing the memory.
-  template <class Range>
+  template <class Range = std::initializer_list<std::complex<double>>>
   void assign(const Range& points) {
     points_.clear();
     for (const auto& z : points) {

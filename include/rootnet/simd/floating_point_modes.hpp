@@ -3,12 +3,13 @@
 #include <rootnet/simd/isa.hpp>
 
 #include <cfenv>
-#include <limits>
+#include <type_traits>
 
 namespace rootnet::detail::simd {
 
 /// While it lives, arithmetic rounds to nearest, keeps subnormal numbers and never traps, as the error
 /// bounds assume. Audio and graphics programs often run with other modes; those come back afterwards.
+template <class Real>
 class DefaultModes {
  public:
   DefaultModes() : changed_(!in_force()) {
@@ -24,13 +25,14 @@ class DefaultModes {
   DefaultModes& operator=(const DefaultModes&) = delete;
 
  private:
+  /// A quick test that may say no in doubt.
   static bool in_force() {
 #if defined(ROOTNET_X86)
     constexpr unsigned exception_flags = 0x3f;
-    return (_mm_getcsr() & ~exception_flags) == _MM_MASK_MASK;
+    // Only long double uses the x87 unit, which has modes of its own.
+    return !std::is_same_v<Real, long double> && (_mm_getcsr() & ~exception_flags) == _MM_MASK_MASK;
 #else
-    const volatile float smallest = std::numeric_limits<float>::denorm_min();
-    return std::fegetround() == FE_TONEAREST && smallest + smallest != 0;
+    return false;
 #endif
   }
 

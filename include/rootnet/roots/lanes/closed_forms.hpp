@@ -118,7 +118,7 @@ ROOTNET_INLINE std::array<simd::Complex<P>, 3> cubic_roots(const Term& a, const 
   // Dividing by a large root is stable from the constant term up, and by a small one from the top down.
   const auto large = taxicab(x * x * x) > taxicab(c);
   const Term top_down = mul_add(a + x, x, b);
-  const Term inverse = reciprocal(select(large, x, top_down));
+  const Term inverse = select(large, reciprocal(x), reciprocal(top_down));
   const Term quotient = -c * inverse;
   const auto rest = quadratic_roots(select(large, (quotient - b) * inverse, a + x) * P(0.5),
                                     select(large, quotient, top_down));

@@ -61,8 +61,8 @@ ROOTNET_INLINE Polished<P> polish(const Coefficients& coefficient, std::size_t d
   const P sensitivity = condition * (terms * terms);
   const auto isolated = sensitivity * (1.3 * step + 60 * u) <= 0.25;
 
-  // A part that the bound cannot tell from zero becomes zero: x^2 + 1 has the roots +-i.
-  const P slack = min(error, u) * modulus;
+  // A part far below the last digit is mostly noise, and becomes zero: x^2 + 1 has the roots +-i.
+  const P slack = u / 64 * modulus;
   const P re = where(!(abs(root.re) <= slack), root.re);
   const P im = where(!(abs(root.im) <= (IsComplex ? slack : tolerance * modulus)), root.im);
   const P radius = 1.01 * mul_add(error + u, modulus, IsComplex ? 1.42 * slack : slack);

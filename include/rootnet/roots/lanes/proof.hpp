@@ -116,8 +116,8 @@ class Proof {
         }
         lanes.store(roots_, i, z);
         lanes.store(radii_, i, radius);
-        lanes.store(weights_, i,
-                    where(proved, is_complex<T> ? P(1) : where(z.im >= 0, P(1)) + where(z.im > 0, P(1))));
+        const P weight = is_complex<T> ? P(1) : where(z.im >= 0, P(1)) + where(z.im > 0, P(1));
+        lanes.store(weights_, i, where(proved, weight));
       }
       lanes.put(passes.data(), 0, most_passes);
     });

@@ -43,15 +43,10 @@ template <std::size_t InlineBytes>
 class Workspace {
  public:
   Workspace() {}  // NOLINT(modernize-use-equals-default): a defaulted one would let `{}` zero the block
-  Workspace(const Workspace& other) { reserve(other.heap_bytes_); }
-  Workspace& operator=(const Workspace& other) {
-    if (this != &other) reserve(other.heap_bytes_);
-    return *this;
-  }
 
   Scratch reserve(std::size_t bytes) {
     if (bytes <= InlineBytes) return Scratch(inline_);
-    if (bytes > heap_bytes_) {
+    if (!heap_ || bytes > heap_bytes_) {
       heap_ = std::make_unique_for_overwrite<std::byte[]>(bytes);
       heap_bytes_ = bytes;
     }

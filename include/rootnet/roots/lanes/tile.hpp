@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -50,11 +51,14 @@ class Tile {
       : iteration(n, scratch), proof(n, scratch), seed_scratch_(scratch.take<float>(seed_floats(n))) {}
 
   /// Takes a row's n + 1 coefficients if they are finite and float can hold them. If not, the row is
-  /// filled with zeros, whose iterates are NaN and stop at once.
-  bool load(std::size_t row, const T* a) {
+  /// filled with zeros, whose iterates are NaN and stop at once. Without `normalise`, a row of moderate
+  /// size is taken as it is, which closed forms do not mind and need not wait for.
+  bool load(std::size_t row, const T* a, bool normalise = true) {
     const std::size_t n = iteration.degree;
+    using std::abs;
     W size = 0;  // a sum, so that NaN shows
-    for (std::size_t k = 0; k <= n; ++k) size += largest_part(a[k]);
+    for (std::size_t k = 0; k <= n; ++k)
+      size += is_complex<T> ? abs(W(real_part(a[k]))) + abs(W(imag_part(a[k]))) : abs(W(real_part(a[k])));
     const W least = size * (1.0 / (std::uint64_t{1} << float_orders));
     const bool fits =
         size > 0x1p-900 && size < 0x1p900 && largest_part(a[0]) > least && largest_part(a[n]) > least;
@@ -62,6 +66,11 @@ class Tile {
       for (std::size_t k = 0; k <= n; ++k) set(row, k, 0, 0);
       scalings_[row] = {};
       return false;
+    }
+    if (!normalise && size > 0x1p-20 && size < 0x1p20) {
+      for (std::size_t k = 0; k <= n; ++k) set(row, k, real_part(a[k]), imag_part(a[k]));
+      scalings_[row] = {};
+      return true;
     }
     const int exponent =
         static_cast<int>(std::bit_cast<std::uint64_t>(static_cast<double>(size)) >> 52) - 1023;

@@ -47,8 +47,8 @@ std::size_t without_repeats(std::span<Disc<W>> roots) {
   for (const Disc<W>& root : roots) {
     const W margin = (abs(root.re) + abs(root.im)) * same_root_distance * std::numeric_limits<W>::epsilon();
     bool repeated = false;
-    for (std::size_t j = kept; j-- > 0 && root.re - roots[j].re <= margin;) {
-      repeated = repeated || abs(root.im - roots[j].im) <= margin;
+    for (std::size_t j = kept; j > 0 && root.re - roots[j - 1].re <= margin; --j) {
+      repeated = repeated || abs(root.im - roots[j - 1].im) <= margin;
     }
     if (!repeated) roots[kept++] = root;
   }

@@ -96,8 +96,9 @@ class Refinement {
 
  private:
   struct Value {
-    WideComplex value;
-    WideReal error;
+    WideComplex value = 0;
+    WideReal error = 0;
+    bool known = false;
   };
 
   static int bits_of(std::size_t m) { return static_cast<int>(std::bit_width(m)); }
@@ -112,7 +113,7 @@ class Refinement {
 
   ROOTNET_COLD void place(std::size_t i, Node node) {
     nodes_[i] = std::move(node);
-    values_[i].reset();
+    values_[i].known = false;
   }
 
   /// Brings the corrections and radii up to date, evaluating only where the old value will not do.
@@ -124,14 +125,15 @@ class Refinement {
       const Divisor divisor =
           divisor_at(points_, open_, p_.leading(), i, [&](std::size_t j) { return nodes_[i] - nodes_[j]; });
       const WideReal tolerance = abs(divisor.product) * abs(nodes_[i].z) * small_correction() * 0x1p-10;
-      if (!values_[i] || tolerance < values_[i]->error) {
+      Value& p = values_[i];
+      if (!p.known || tolerance < p.error) {
         const WideReal error = tolerance * 0x1p-20;  // so that the value outlasts moves of the neighbours
         const auto value = p_(nodes_[i].exact, error);
         if (!value) return Status::resolution_limit;
-        values_[i] = {*value, error};
+        p = {*value, error, true};
       }
-      corrections_[i] = values_[i]->value / divisor.product;
-      radii_[i] = divisor.radius(abs(values_[i]->value) + values_[i]->error, open_);
+      corrections_[i] = p.value / divisor.product;
+      radii_[i] = divisor.radius(abs(p.value) + p.error, open_);
       finished_ += finished(i);
     }
     return Status::converged;
@@ -152,7 +154,7 @@ class Refinement {
   ROOTNET_COLD int move(Monitor& monitor) {
     const std::span<const Node> nodes(nodes_.data(), open_);
     std::vector<WideComplex> offsets(open_, 0);
-    std::vector<std::optional<Node>> placed(open_);
+    std::vector<std::pair<std::size_t, Node>> moves;
     std::vector<std::size_t> moving;
     // Round a k-fold root, neighbouring discs touch at a radius of pi |W|.
     const double reach = std::min(1.0, 8 / static_cast<double>(open_));
@@ -164,8 +166,8 @@ class Refinement {
         const std::size_t i = group[k];
         if (log_radius) {
           const double turns = (static_cast<double>(k) + 0.3) / static_cast<double>(group.size());
-          placed[i] = centre.moved(from_polar(*log_radius, turns), bits_);
-          offsets[i] = *placed[i] - nodes[i];
+          moves.emplace_back(i, centre.moved(from_polar(*log_radius, turns), bits_));
+          offsets[i] = moves.back().second - nodes[i];
         } else if (!finished(i)) {
           moving.push_back(i);
         }
@@ -173,10 +175,8 @@ class Refinement {
     });
     const int sweeps =
         SecularEquation{nodes, corrections_, small_correction() * 0x1p-4}.solve(offsets, moving, monitor);
-    for (const std::size_t i : moving) placed[i] = nodes[i].moved(offsets[i], bits_);
-    for (std::size_t i = 0; i < open_; ++i) {
-      if (placed[i]) place(i, std::move(*placed[i]));
-    }
+    for (const std::size_t i : moving) place(i, nodes[i].moved(offsets[i], bits_));
+    for (auto& [i, node] : moves) place(i, std::move(node));
     return sweeps;
   }
 
@@ -234,7 +234,7 @@ class Refinement {
   std::size_t open_;
   int bits_;
   WideReal goal_;
-  std::vector<std::optional<Value>> values_;
+  std::vector<Value> values_;
   std::vector<WideComplex> corrections_;
   std::vector<WideReal> radii_;
   std::size_t finished_ = 0;

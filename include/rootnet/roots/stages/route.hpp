@@ -76,7 +76,7 @@ ROOTNET_NOINLINE void solve_odd_row(std::span<const T> row, const Seeds& seeds, 
 template <class Seeds, class Real>
 void order_like([[maybe_unused]] const Seeds& seeds, [[maybe_unused]] const Scratch& scratch,
                 [[maybe_unused]] const Destination<Real>& out) {
-  if constexpr (std::is_same_v<Seeds, WarmStart>) {
+  if constexpr (std::is_base_of_v<WarmStart, Seeds>) {
     if (static_cast<std::size_t>(out.report->degree) == seeds.degree())
       follow_points(seeds.points(), out, scratch);
   }
@@ -104,7 +104,7 @@ ROOTNET_INLINE bool solve_ordinary_row(std::span<const T> a, const Seeds& seeds,
   if (n == 0 || n >= large_degree) return false;
   if (n == 1 && solve_linear(a, out)) return true;
   Tile<T, 1> tile(n, scratch);
-  if (!tile.load(0, a.data())) return false;
+  if (!tile.load(0, a.data(), !tile.template seeds_suffice<Seeds>())) return false;
   tile.template solve<Method>(seeds);
   if (!tile.write(0, out)) resume_row<Method>(tile, 0, a, options, scratch, out);
   return true;

@@ -156,7 +156,7 @@ class Stages {
     has_iterates_ = sweeps < max_lane_sweeps;
     for (std::size_t i = 0; i < n_; ++i) {
       const double size = largest_part(doubles_.ring(0, i));
-      has_iterates_ = has_iterates_ && size < 0x1p500 && size > 0x1p-500;
+      has_iterates_ = has_iterates_ && size < 0x1p500 && size > 0x1p-500 && is_finite(doubles_.ring(0, i));
     }
     return has_iterates_ && !monitor_.cancelled();
   }
