@@ -103,6 +103,11 @@ TEST_CASE("a batch reports progress and can be cancelled") {
   CHECK(stopped.status == Status::cancelled);
   CHECK(stopped[0].status == Status::converged);
   CHECK(stopped[4999].status == Status::cancelled);
+
+  int calls = 0;
+  const auto hard = power(RealPolynomial::from_ascending({-1, 1}), 30);
+  CHECK(solve_batch(hard.coefficients(), 30, {.progress = [&](const Progress&) { return ++calls < 3; }})[0]
+            .status == Status::cancelled);
 }
 
 TEST_CASE("calls are safe from the caller's own threads") {

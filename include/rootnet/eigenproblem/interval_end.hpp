@@ -49,7 +49,7 @@ class IntervalEnd {
     // Series solutions in whole powers, as at the ends of Legendre's equation, need no cap.
     const T order = std::round(p);
     singular_ = std::abs(p - order) > exact || order < 0 || order > 2;
-    for (const Coefficient which : {coefficient_q, coefficient_w}) {
+    for (const CoefficientName which : {coefficient_q, coefficient_w}) {
       const T exponent = limiting_exponent(which);
       const T whole = std::round(exponent);
       singular_ = singular_ || std::abs(exponent - whole) > T(1e-3) || whole < std::max(order - 1, T{0});
@@ -109,7 +109,7 @@ class IntervalEnd {
     return std::min(length / 4, std::max(T(0x1p-30) * length, 4096 * spacing_at(end_)));
   }
 
-  [[nodiscard]] T exponent_at(Coefficient which, T d) const {
+  [[nodiscard]] T exponent_at(CoefficientName which, T d) const {
     const T outer = coefficient(problem_, which)(at(d));
     const T inner = coefficient(problem_, which)(at(d / 2));
     if (outer == 0 || inner == 0) return vanishing;
@@ -118,7 +118,7 @@ class IntervalEnd {
   }
 
   /// A coefficient such as x + 1e-12 looks like a power from afar, but levels off closer in.
-  [[nodiscard]] T limiting_exponent(Coefficient which) const {
+  [[nodiscard]] T limiting_exponent(CoefficientName which) const {
     const T exponent = exponent_at(which, probe_distance());
     const T closest = std::max(16 * spacing_at(end_), T(1e-40) * std::abs(reach_));
     const bool levels_off = std::isfinite(coefficient(problem_, which)(at(closest))) &&
@@ -128,7 +128,7 @@ class IntervalEnd {
 
   [[nodiscard]] Laws laws_at(T d) const {
     Laws laws{std::abs(at(d) - end_), {}, {}};
-    for (const Coefficient which : all_coefficients) {
+    for (const CoefficientName which : all_coefficients) {
       laws.values[which] = checked_value(problem_, which, at(d));
       laws.exponents[which] = exponent_at(which, d);
     }

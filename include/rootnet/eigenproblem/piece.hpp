@@ -20,7 +20,7 @@ struct Piece {
   std::array<NodeValues<T>, 3> samples{};
   std::array<T, 3> mean_misfit{};  ///< Of a coefficient from its interpolant.
   T roughness = 0;                 ///< The largest misfit anywhere, relative to what would matter.
-  Coefficient roughest = coefficient_q;
+  CoefficientName roughest = coefficient_q;
   bool starts_at_found_break = false;  ///< Then `low` is only known to one floating-point number.
 
   [[nodiscard]] T half() const { return (high - low) / 2; }
@@ -50,7 +50,7 @@ class PieceSampler {
     const auto [a, b] = problem.interval;
     const T step = (b - a) / T(scan_points);
     for (std::size_t i = 0; i < scan_.size(); ++i) scan_[i] = a + step * (T(i) + offset);
-    for (const Coefficient which : all_coefficients) {
+    for (const CoefficientName which : all_coefficients) {
       std::vector<T>& values = scanned_[which];
       values.resize(scan_.size());
       tabulate<T>(problem, which, {scan_.data(), scan_points}, values.data());
@@ -62,7 +62,7 @@ class PieceSampler {
     Piece<T> piece{.low = low, .high = high};
     const NodeValues<T> offsets = piece.half() * (1 + basis_.nodes);
     const NodeValues<T> x = (low + offsets).max(std::nextafter(low, high)).min(std::nextafter(high, low));
-    for (const Coefficient which : all_coefficients) {
+    for (const CoefficientName which : all_coefficients) {
       NodeValues<T>& values = piece.samples[which];
       tabulate<T>(problem_, which, {x.data(), piece_nodes}, values.data());
       undo_node_rounding(values, (x - low - offsets) / piece.half());
@@ -73,7 +73,7 @@ class PieceSampler {
 
   /// The points just inside a piece's edges. They keep further from an end at which the coefficient
   /// is undefined or zero, since formulas such as (1 - cos x) / x^2 turn to noise next to it.
-  [[nodiscard]] std::array<T, 2> edges(const Piece<T>& piece, Coefficient which) const {
+  [[nodiscard]] std::array<T, 2> edges(const Piece<T>& piece, CoefficientName which) const {
     const auto inset = [&](T x) {
       const bool outer = x == problem_.interval[0] || x == problem_.interval[1];
       const bool doubtful = outer && !std::isnormal(coefficient(problem_, which)(x));
@@ -115,7 +115,7 @@ class PieceSampler {
     return t * current + (series[0] - next);
   }
 
-  void measure_misfit(Piece<T>& piece, Coefficient which) const {
+  void measure_misfit(Piece<T>& piece, CoefficientName which) const {
     const NodeValues<T>& values = piece.samples[which];
     const T size = values.abs().maxCoeff();
     const T noise = 16 * epsilon * size;  // of a Chebyshev coefficient

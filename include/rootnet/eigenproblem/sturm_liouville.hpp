@@ -64,17 +64,17 @@ inline std::size_t piece_limit(ModeRange range, const ModeOptions& options) {
 }
 
 /// p, q and w by number, for code that treats them alike.
-enum Coefficient : std::size_t { coefficient_p, coefficient_q, coefficient_w };
+enum CoefficientName : std::size_t { coefficient_p, coefficient_q, coefficient_w };
 inline constexpr std::array all_coefficients{coefficient_p, coefficient_q, coefficient_w};
 
 template <class T>
-const std::function<T(T)>& coefficient(const SturmLiouville<T>& problem, Coefficient which) {
+const std::function<T(T)>& coefficient(const SturmLiouville<T>& problem, CoefficientName which) {
   return which == coefficient_p ? problem.p : which == coefficient_q ? problem.q : problem.w;
 }
 
 /// A coefficient at points inside the interval, where it has to be valid.
 template <class T>
-void tabulate(const SturmLiouville<T>& problem, Coefficient which, std::span<const T> points, T* values) {
+void tabulate(const SturmLiouville<T>& problem, CoefficientName which, std::span<const T> points, T* values) {
   const std::function<T(T)>& function = coefficient(problem, which);
   const T floor = which == coefficient_q ? -std::numeric_limits<T>::infinity() : 0;
   for (const T x : points) {
@@ -87,7 +87,7 @@ void tabulate(const SturmLiouville<T>& problem, Coefficient which, std::span<con
 }
 
 template <class T>
-T checked_value(const SturmLiouville<T>& problem, Coefficient which, T x) {
+T checked_value(const SturmLiouville<T>& problem, CoefficientName which, T x) {
   T value = 0;
   tabulate<T>(problem, which, {&x, 1}, &value);
   return value;
@@ -105,12 +105,12 @@ void check_problem(const SturmLiouville<T>& problem) {
   for (const T x : problem.breakpoints) {
     if (!(a <= x && x <= b)) reject_eigenproblem("the breakpoint ", x, " is outside [", a, ", ", b, "]");
   }
-  for (const Coefficient which : all_coefficients) {
+  for (const CoefficientName which : all_coefficients) {
     if (!coefficient(problem, which)) reject_eigenproblem("pqw"[which], " is an empty function");
   }
   // Sampling avoids round numbers, which is where a formula such as x * x touches zero.
   for (const T x : {a + (b - a) / 2, T{0}}) {
-    for (const Coefficient which : {coefficient_p, coefficient_w}) {
+    for (const CoefficientName which : {coefficient_p, coefficient_w}) {
       if (a < x && x < b && coefficient(problem, which)(x) <= 0) checked_value(problem, which, x);
     }
   }

@@ -98,7 +98,7 @@ template <class Rows, OptimizerFor<detail::MatchingLoss<>> Optimizer>
 NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions& options,
                         const Optimizer& optimizer) {
   using T = detail::ElementOf<Rows>;
-  const std::span<const T> all(std::data(rows), static_cast<std::size_t>(std::size(rows)));
+  const std::span<const T> all = detail::back_to_back(rows, degree);
   detail::check_seed_degree(degree);
   detail::check_fraction("held_out_share", options.held_out_share);
   SeedModel model{degree, detail::is_complex<T>,

@@ -185,12 +185,11 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
   const std::size_t threads = thread_count(options.threads);
   std::atomic<std::size_t> done = 0;
   std::atomic<bool> cancelled = false;
-  const auto keep_going = [&](const Progress& /*within_row*/ = {}) {
-    if (!cancelled && !detail::keep_going(options.progress, {.done = done, .total = count})) cancelled = true;
+  const auto keep_going = [&](std::size_t thread) {
+    if (thread == 0 && !cancelled)
+      cancelled = !detail::keep_going(options.progress, {.done = done, .total = count});
     return !cancelled;
   };
-  const Options row_options{options.accuracy, large ? threads : 1,
-                            large ? ProgressCallback(std::cref(keep_going)) : nullptr};
 
   struct Share {
     Workspace<0> workspace;
@@ -198,23 +197,25 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
     Status status = Status::converged;
   };
   std::vector<Share> shares(threads);
-  parallel_for((count + task_rows - 1) / task_rows, large ? 1 : threads,
-               [&](std::size_t task, std::size_t thread) {
-                 Share& share = shares[thread];
-                 Worker worker(rows, degree, seeds, row_options, output,
-                               share.workspace.reserve(Worker::bytes(degree)));
-                 const std::size_t first = task * task_rows;
-                 const std::size_t last = std::min(first + task_rows, count);
-                 if (thread == 0 ? !keep_going() : cancelled.load()) return worker.skip(first, last);
-                 if (const Status status = worker.solve(first, last);
-                     status != Status::converged && task < share.failed_task) {
-                   share.failed_task = task;
-                   share.status = status;
-                 }
-                 done += last - first;
-               });
+  const auto run_task = [&](std::size_t task, std::size_t thread) {
+    Share& share = shares[thread];
+    Options row_options{options.accuracy, large ? threads : 1};
+    if (options.progress)
+      row_options.progress = [&](const Progress& /*within_row*/) { return keep_going(thread); };
+    Worker worker(rows, degree, seeds, row_options, output, share.workspace.reserve(Worker::bytes(degree)));
+    const std::size_t first = task * task_rows;
+    const std::size_t last = std::min(first + task_rows, count);
+    if (!keep_going(thread)) return worker.skip(first, last);
+    if (const Status status = worker.solve(first, last);
+        status != Status::converged && task < share.failed_task) {
+      share.failed_task = task;
+      share.status = status;
+    }
+    done += last - first;
+  };
+  parallel_for((count + task_rows - 1) / task_rows, large ? 1 : threads, run_task);
   if (cancelled) return Status::cancelled;
-  keep_going();
+  keep_going(0);
   return std::min_element(shares.begin(), shares.end(),
                           [](const Share& a, const Share& b) { return a.failed_task < b.failed_task; })
       ->status;
