@@ -25,11 +25,10 @@ constexpr std::size_t training_rows = 100'000;
 constexpr std::size_t timed_rows = 4096;
 constexpr int rounds = 7;
 
-template <class Call>
-double seconds(const Call& call) {
-  const auto start = std::chrono::steady_clock::now();
-  call();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
 /// One seeder's best time, and how its rows went.
@@ -53,13 +52,13 @@ class Contest {
 
   template <class Method, bool Single>
   void run(benchmark::State& state) {
-    prepare();
+    const NeuralSeeds& seeds = prepare();
     Score neural;
     Score polygon;
     Score cauchy;
     constexpr bool with_cauchy = std::is_same_v<Method, DurandKerner> && !Single;
     for ([[maybe_unused]] auto _ : state) {
-      time<Method, Single>(*seeds_, neural);
+      time<Method, Single>(seeds, neural);
       time<Method, Single>(NewtonPolygonSeeds{}, polygon);
       if constexpr (with_cauchy) {
         if (trained_) time<Method, Single>(CauchySeeds{}, cauchy);
@@ -79,29 +78,31 @@ class Contest {
   }
 
  private:
-  void prepare() {
-    if (seeds_) return;
+  const NeuralSeeds& prepare() {
+    if (seeds_) return *seeds_;
     rows_ = families::draw(family_, degree_, timed_rows, 2);
     for (std::size_t at = 0; at < rows_.size(); at += degree_ + 1) {
       polynomials_.push_back(Polynomial<T>::from_ascending(std::span(rows_).subspan(at, degree_ + 1)));
     }
     const std::vector<T> samples = families::draw(family_, degree_, trained_ ? training_rows : 0, 1);
-    training_time_ =
-        seconds([&] { seeds_ = trained_ ? train_seeds(samples, degree_) : pretrained_seeds(degree_); });
+    const auto start = Clock::now();
+    const NeuralSeeds& seeds =
+        seeds_.emplace(trained_ ? train_seeds(samples, degree_) : pretrained_seeds(degree_));
+    training_time_ = seconds_since(start);
+    return seeds;
   }
 
   template <class Method, bool Single, class Seeds>
   void time(const Seeds& seeds, Score& score) const {
     std::vector<std::complex<double>> roots(timed_rows * degree_);
-    const auto solve_all = [&] {
-      if constexpr (Single) {
-        for (std::size_t row = 0; row < timed_rows; ++row)
-          score.reports[row] = solve<Method>(polynomials_[row], seeds);
-      } else {
-        solve_batch_into<Method>({.roots = roots, .reports = score.reports}, rows_, degree_, seeds);
-      }
-    };
-    score.time = std::min(score.time, seconds(solve_all));
+    const auto start = Clock::now();
+    if constexpr (Single) {
+      for (std::size_t row = 0; row < timed_rows; ++row)
+        score.reports[row] = solve<Method>(polynomials_[row], seeds);
+    } else {
+      solve_batch_into<Method>({.roots = roots, .reports = score.reports}, rows_, degree_, seeds);
+    }
+    score.time = std::min(score.time, seconds_since(start));
   }
 
   Family<T> family_;
@@ -118,9 +119,10 @@ void add(bool trained, const std::string& name, Family<T> family,
          std::initializer_list<std::size_t> degrees) {
   for (const std::size_t degree : degrees) {
     const auto contest = std::make_shared<Contest<T>>(family, degree, trained);
-    const auto add_call = [&](const std::string& call, auto run) {
-      const std::string title =
-          (trained ? "trained/" : "pretrained/") + name + '/' + std::to_string(degree) + '/' + call;
+    const std::string group =
+        (trained ? "trained/" : "pretrained/") + name + '/' + std::to_string(degree) + '/';
+    const auto add_call = [&](const char* call, auto run) {
+      const std::string title = group + call;
       benchmark::RegisterBenchmark(title.c_str(),
                                    [=](benchmark::State& state) { std::invoke(run, contest, state); })
           ->Iterations(rounds)

@@ -48,8 +48,8 @@ TEST_CASE("a complex family is learned, whatever the phase of each row") {
       std::vector<std::complex<double>> roots;
       for (std::size_t i = 0; i < degree; ++i) {
         const double centre = 0.5 * static_cast<double>(i);
-        roots.push_back(
-            {centre + random.uniform(-0.1, 0.1), 1 - centre * centre + random.uniform(-0.1, 0.1)});
+        roots.emplace_back(centre + random.uniform(-0.1, 0.1),
+                           1 - centre * centre + random.uniform(-0.1, 0.1));
       }
       const auto p =
           Polynomial<std::complex<double>>::from_roots(roots) * std::polar(1.0, random.uniform(0, 7));

@@ -65,9 +65,9 @@ struct Format<Network> {
     for (std::size_t l = 0, fan_in = inputs; l < field["layers"].length(); ++l) {
       const Field layer = field["layers"].item(l);
       const std::size_t units = layer["weights"].length();
-      std::vector<std::vector<double>> rows;
+      std::vector<std::vector<double>> rows(units);
       for (std::size_t unit = 0; unit < units; ++unit)
-        rows.push_back(layer["weights"].item(unit).numbers(fan_in));
+        rows[unit] = layer["weights"].item(unit).numbers(fan_in);
       for (std::size_t k = 0; k < fan_in; ++k) {
         for (const std::vector<double>& row : rows) parameters.push_back(row[k]);
       }
