@@ -42,8 +42,8 @@ Eigen::VectorXd costs_of(const F& objective, const Eigen::MatrixXd& points, std:
       check_extent("values", values.size(), last - first);
       costs.segment(first, last - first) = values;
     } else {
-      Eigen::VectorXd point;
-      for (Eigen::Index i = first; i < last; ++i) costs[i] = cost_of(objective, point = points.col(i));
+      for (Eigen::Index i = first; i < last; ++i)
+        costs[i] = cost_of(objective, Eigen::VectorXd(points.col(i)));
     }
   });
   return costs;
