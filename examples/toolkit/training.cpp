@@ -13,7 +13,7 @@ std::string train_and_save(const Rows& rows, const TrainOptions& options, const 
   const std::size_t degree = rows[0].size() - 1;
   const rootnet::SeedOptions seed_options{
       .hidden_units = options.hidden_units, .seed = options.seed, .progress = options.progress};
-  auto optimizer = rootnet::seed_optimizer;
+  auto optimizer = rootnet::seed_optimizer_for(degree);
   optimizer.max_iterations = options.iterations.value_or(optimizer.max_iterations);
   const rootnet::NeuralSeeds seeds =
       is_real(rows.coefficients)

@@ -31,18 +31,12 @@ struct SeedOptions {
   ProgressCallback progress{};              ///< Counts the optimizer's iterations.
 };
 
-/// Adam as it suits seeds up to degree 25.
-inline constexpr Adam seed_optimizer{.max_iterations = 30'000, .learning_rate = 6e-3};
-
 /// What `train_seeds` uses unless it is given another optimizer. Beyond degree 25 the network is wider and
 /// a step is dearer, so the steps get smaller and fewer.
 inline Adam seed_optimizer_for(std::size_t degree) {
   const double share = 25 / static_cast<double>(std::max<std::size_t>(degree, 25));
-  Adam adam = seed_optimizer;
-  adam.max_iterations =
-      static_cast<std::size_t>(static_cast<double>(adam.max_iterations) * std::pow(share, 1.5));
-  adam.learning_rate *= share;
-  return adam;
+  return {.max_iterations = static_cast<std::size_t>(30'000 * std::pow(share, 1.5)),
+          .learning_rate = 6e-3 * share};
 }
 
 namespace detail {

@@ -45,7 +45,7 @@ struct DurandKerner {
   template <class P>
   ROOTNET_INLINE static auto restrain(const detail::simd::Complex<P>& step, const detail::simd::Complex<P>& z,
                                       std::size_t degree) {
-    constexpr double share = 0.4;
+    constexpr double share = 0.8;
     const P near_circle = mul_add(abs(1 - norm(z)), 0.5, 2.5 / P(static_cast<int>(degree)));
     return step * min(min(share * taxicab(z), near_circle) * rough_reciprocal(taxicab(step)), P(1));
   }
