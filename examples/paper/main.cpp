@@ -18,7 +18,7 @@ int run(int argc, char** argv) {
 
   CLI::App app(
       "Regenerates Tables 1 to 6 of the root paper, and compares Durand-Kerner with Aberth.\n"
-      "The paper's own sizes take most of a day on one core:\n"
+      "The paper's own sizes take days on one core:\n"
       "  --samples 100000 --lm-epochs 5000 --lm-runs 20 --pso-runs 20");
   app.option_defaults()->always_capture_default();
   const CLI::Range count(1, 10'000'000);
@@ -32,11 +32,14 @@ int run(int argc, char** argv) {
   app.add_option("--threads", sizes.threads, "Threads for the swarm; 0 is one per core")
       ->check(CLI::Range(0, 1024));
   app.add_option("--family-size", family_size, "Polynomials per family in the comparison")->check(count);
-  app.add_option("--only", only, "Run one part")->check(CLI::IsMember({"tables", "comparison"}));
+  app.add_option("--only", only, "Run one part")->check(CLI::IsMember({"cartesian", "polar", "comparison"}));
   CLI11_PARSE(app, argc, argv);
 
-  const bool learned = only == "comparison" || paper::print_tables(degrees, sizes);
-  const bool solved = only == "tables" || paper::print_comparison(degrees, family_size);
+  const auto skips = [&](const char* part) { return !only.empty() && only != part; };
+  const bool cartesian_learned = skips("cartesian") || paper::print_cartesian_tables(degrees, sizes);
+  const bool polar_learned = skips("polar") || paper::print_polar_tables(degrees, sizes);
+  const bool learned = cartesian_learned && polar_learned;
+  const bool solved = skips("comparison") || paper::print_comparison(degrees, family_size);
   std::cout << "Processor time: " << paper::text(paper::cpu_seconds()) << " s\n";
   if (!learned) std::cerr << "At some degree neither network beat the mean. More samples may help.\n";
   if (!solved) std::cerr << "A solve did not converge.\n";

@@ -154,60 +154,78 @@ TextbookScore score_textbook(const Experiment& experiment, const std::string& na
           score.microseconds};
 }
 
-/// Prints the six tables. Returns whether the better trainer always beat the mean, in scaled units.
-inline bool print_tables(std::span<const std::size_t> degrees, const Sizes& sizes) {
-  Table table1("Table 1: MSE of the LM network and of Durand-Kerner",
-               {"Degree", "LM, raw", "Mean, raw", "LM, scaled", "Mean, scaled", "Durand-Kerner"});
-  Table table2("Table 2: microseconds per polynomial", {"Degree", "Network", "Durand-Kerner"});
-  Table table3("Table 3: MSE of the LM network in polar coordinates",
-               {"Degree", "LM, raw", "Mean, raw", "LM, scaled", "Mean, scaled"});
-  const std::vector<std::string> both{"Degree",     "LM, raw",     "PSO, raw",    "Mean, raw",
-                                      "LM, scaled", "PSO, scaled", "Mean, scaled"};
-  Table table4("Table 4: MSE of both trainers", both);
-  Table table5("Table 5: MSE of both trainers in polar coordinates", both);
-  Table table6("Table 6: Durand-Kerner from Cauchy's circle and from the PSO network",
-               {"Start", "Degree", "MSE", "Microseconds", "Sweeps", "Met the tolerance", "Found the roots"});
+/// The tables of errors: the paper's 1 and 4, or 3 and 5.
+class ErrorTables {
+ public:
+  ErrorTables(const std::string& lm_title, const std::string& both_title)
+      : lm_(lm_title, {"Degree", "LM, raw", "Mean, raw", "LM, scaled", "Mean, scaled"}),
+        both_(both_title,
+              {"Degree", "LM, raw", "PSO, raw", "Mean, raw", "LM, scaled", "PSO, scaled", "Mean, scaled"}) {}
 
-  bool beats_mean = true;
-  for (const Coordinates coordinates : {Coordinates::cartesian, Coordinates::polar}) {
-    for (const std::size_t degree : degrees) {
-      const Experiment experiment(degree, coordinates, sizes);
-      const std::string n = std::to_string(degree);
-      const Error lm = experiment.error_of(experiment.lm());
-      const Error pso = experiment.error_of(experiment.pso());
-      const Error mean = experiment.baseline();
-      beats_mean = beats_mean && std::min(lm.scaled, pso.scaled) < mean.scaled;
-      (coordinates == Coordinates::polar ? table5 : table4)
-          .add({n, text(lm.raw), text(pso.raw), text(mean.raw), text(lm.scaled), text(pso.scaled),
-                text(mean.scaled)});
-      if (coordinates == Coordinates::polar) {
-        table3.add({n, text(lm.raw), text(mean.raw), text(lm.scaled), text(mean.scaled)});
-        continue;
-      }
-
-      const auto start_from = [&](const std::string& name, const auto& seeds_for) {
-        const TextbookScore score = score_textbook(experiment, name, seeds_for);
-        table6.add({name, n, text(score.error), text(score.microseconds), text(score.sweeps),
-                    percent(score.met), percent(score.found)});
-        return score;
-      };
-      const TextbookScore cauchy =
-          start_from("Cauchy", [](std::size_t sample) { return CauchySeeds{sample}; });
-      start_from("PSO network", [&](std::size_t) -> const RootRegressor& { return experiment.pso(); });
-      const Eigen::MatrixXd inputs = experiment.test_inputs();
-      const double inference =
-          microseconds_each(static_cast<std::size_t>(inputs.cols()), [&] { (void)experiment.lm()(inputs); });
-      table1.add({n, text(lm.raw), text(mean.raw), text(lm.scaled), text(mean.scaled), text(cauchy.error)});
-      table2.add({n, text(inference), text(cauchy.microseconds)});
-    }
-    // Printed as soon as they are known, since a run at full size is long.
-    if (coordinates == Coordinates::cartesian) {
-      for (const Table* table : {&table1, &table2, &table4, &table6}) table->print();
-    }
+  void add(const Experiment& experiment) {
+    const std::string n = std::to_string(experiment.degree());
+    const Error lm = experiment.error_of(experiment.lm());
+    const Error pso = experiment.error_of(experiment.pso());
+    const Error mean = experiment.baseline();
+    lm_.add({n, text(lm.raw), text(mean.raw), text(lm.scaled), text(mean.scaled)});
+    both_.add({n, text(lm.raw), text(pso.raw), text(mean.raw), text(lm.scaled), text(pso.scaled),
+               text(mean.scaled)});
+    beats_mean_ = beats_mean_ && std::min(lm.scaled, pso.scaled) < mean.scaled;
   }
-  table3.print();
-  table5.print();
-  return beats_mean;
+
+  void print() const {
+    lm_.print();
+    both_.print();
+  }
+
+  /// Whether the better trainer always beat the mean, in scaled units.
+  [[nodiscard]] bool beats_mean() const { return beats_mean_; }
+
+ private:
+  Table lm_;
+  Table both_;
+  bool beats_mean_ = true;
+};
+
+/// Prints Tables 1, 2, 4 and 6. Returns whether a network beat the mean at every degree.
+inline bool print_cartesian_tables(std::span<const std::size_t> degrees, const Sizes& sizes) {
+  ErrorTables errors("Table 1: MSE of the LM network (Durand-Kerner's is in Table 6)",
+                     "Table 4: MSE of both trainers");
+  Table times("Table 2: microseconds per polynomial", {"Degree", "Network", "Durand-Kerner"});
+  Table starts("Table 6: Durand-Kerner from Cauchy's circle and from the PSO network",
+               {"Start", "Degree", "MSE", "Microseconds", "Sweeps", "Met the tolerance", "Found the roots"});
+  for (const std::size_t degree : degrees) {
+    const Experiment experiment(degree, Coordinates::cartesian, sizes);
+    const std::string n = std::to_string(degree);
+    errors.add(experiment);
+
+    const auto start_from = [&](const std::string& name, const auto& seeds_for) {
+      const TextbookScore score = score_textbook(experiment, name, seeds_for);
+      starts.add({name, n, text(score.error), text(score.microseconds), text(score.sweeps),
+                  percent(score.met), percent(score.found)});
+      return score;
+    };
+    const TextbookScore cauchy = start_from("Cauchy", [](std::size_t sample) { return CauchySeeds{sample}; });
+    start_from("PSO network", [&](std::size_t) -> const RootRegressor& { return experiment.pso(); });
+
+    const Eigen::MatrixXd inputs = experiment.test_inputs();
+    const double inference =
+        microseconds_each(static_cast<std::size_t>(inputs.cols()), [&] { (void)experiment.lm()(inputs); });
+    times.add({n, text(inference), text(cauchy.microseconds)});
+  }
+  errors.print();
+  times.print();
+  starts.print();
+  return errors.beats_mean();
+}
+
+/// The same for Tables 3 and 5.
+inline bool print_polar_tables(std::span<const std::size_t> degrees, const Sizes& sizes) {
+  ErrorTables errors("Table 3: MSE of the LM network in polar coordinates",
+                     "Table 5: MSE of both trainers in polar coordinates");
+  for (const std::size_t degree : degrees) errors.add(Experiment(degree, Coordinates::polar, sizes));
+  errors.print();
+  return errors.beats_mean();
 }
 
 }  // namespace paper
