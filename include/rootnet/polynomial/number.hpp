@@ -64,7 +64,7 @@ bool is_finite(const T& x) {
 template <class T>
 RealOf<T> largest_part(const T& x) {
   using std::abs;
-  const RealOf<T> re = abs(real_part(x));
+  RealOf<T> re = abs(real_part(x));
   if constexpr (is_complex<T>) {
     const RealOf<T> im = abs(x.imag());
     return re < im ? im : re;
