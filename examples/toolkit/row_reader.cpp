@@ -4,14 +4,26 @@
 
 #include <rootnet/roots/options.hpp>
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include <algorithm>
+#include <locale>
 #include <stdexcept>
+#include <string_view>
 
 namespace toolkit {
 namespace {
 
 /// The header and the decimal mark are looked for in this many lines.
 constexpr std::size_t head_lines = 1000;
+
+/// What spreadsheets call the row that adds up the others.
+bool names_a_total(std::string_view cell) {
+  const auto is = [&](std::string_view word) {
+    return boost::algorithm::iequals(cell, word, std::locale::classic());
+  };
+  return is("total") || is("totals") || is("grand total") || is("sum");
+}
 
 }  // namespace
 
@@ -65,6 +77,9 @@ void RowReader::append_named(const Line& line, const Header& header, std::vector
   while (cells_.size() > header.width && cells_.back().empty()) cells_.pop_back();
   if (cells_.size() != header.width) {
     reject(place(line), ": the row has ", cells_.size(), " cells, but the header has ", header.width);
+  }
+  if (header.columns.size() < header.width && std::ranges::any_of(cells_, names_a_total)) {
+    reject(place(line), ": this looks like a row of totals; remove it, or rename it if it is a polynomial");
   }
   const std::size_t begin = coefficients.size();
   coefficients.resize(begin + header.degree + 1);

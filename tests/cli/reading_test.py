@@ -48,6 +48,10 @@ class Reading(CommandCase):
         self.check_roots("--columns a2,a1,a0", "a0,a1,a2\n1,-3.5,1.5\n0.5,0,-2\n", ROOTS)
         self.check_roots("-d", "p1,p2,p3\n1,-3.5,1.5\n0.5,0,-2\n", ROOTS)
 
+    def test_a_row_of_totals_is_refused(self) -> None:
+        text = "name,a0,a1,a2\nx,1.5,-3.5,1\ny,-2,0,0.5\nTotal,-0.5,-3.5,1.5\n"
+        self.check_refused("solve", text, "line 4: this looks like a row of totals")
+
     def test_complex_values(self) -> None:
         # (x - i) (x - 2 + 0.5 i)
         for text in (" (5.0e-01+2.0e+00j)  (-2.0e+00-5.0e-01j)  (1.0e+00+0.0e+00j)",
