@@ -142,6 +142,43 @@ TEST_CASE("LM and BFGS leave alone a parameter that has no effect") {
   check(Bfgs{});
 }
 
+TEST_CASE("no optimizer stops on the floor of a narrow valley") {
+  // A line through readings stamped with Unix time. The noise is orthogonal to every line.
+  for (const double seconds : {60.0, 3600.0, 86400.0}) {
+    CAPTURE(seconds);
+    const Eigen::ArrayXd share = Eigen::ArrayXd::LinSpaced(4, 0, 1);
+    const VectorXd noise{{0.1, -0.1, -0.1, 0.1}};
+    MatrixXd columns(4, 2);
+    columns << VectorXd::Ones(4), 1.7e9 + seconds * share;
+    const Fit fit = linear(columns, VectorXd(20 + 5 * share) + noise);
+    const auto run = [&](const auto& optimizer) {
+      VectorXd x{{0, 0}};
+      return optimizer.minimize(fit, x);
+    };
+    const auto lowest = doctest::Approx(0.02).scale(0).epsilon(1e-3);
+    CHECK(run(LevenbergMarquardt{}).cost == lowest);
+    CHECK(run(LevenbergMarquardt{.diagonal_scaling = true}).cost == lowest);
+    CHECK(run(BayesianRegularization{}).cost == lowest);
+    if (seconds > 60) CHECK(run(Bfgs{}).cost == lowest);
+    CHECK(!run(Adam{}).converged());
+  }
+}
+
+TEST_CASE("a steep start does not pass for convergence") {
+  const Fit growth = differentiate([](const Eigen::VectorXcd& x) -> Eigen::VectorXcd {
+    const Eigen::ArrayXcd t = Eigen::ArrayXd::LinSpaced(30, 0, 30);
+    return x[0] * (x[1] * t).exp() - 5 * (0.1 * t).exp();
+  });
+  for (const bool scaled : {false, true}) {
+    VectorXd x{{1, 1}};
+    CHECK(LevenbergMarquardt{.diagonal_scaling = scaled}.minimize(growth, x).converged());
+    CHECK(distance(x, VectorXd{{5, 0.1}}) < 1e-9);
+  }
+  VectorXd x{{1, 0}};
+  Adam{}.minimize(linear(MatrixXd{{1e6, 0}, {0, 1}}, VectorXd{{0, 10}}), x);
+  CHECK(distance(x, VectorXd{{0, 10}}) < 1e-6);
+}
+
 TEST_CASE("a target cost ends the run early") {
   VectorXd x{{-1.2, 1}};
   const Summary summary = LevenbergMarquardt{.target_cost = 0.5}.minimize(rosenbrock(), x);
@@ -172,6 +209,35 @@ TEST_CASE("BFGS takes value and gradient, and claims no minimum of a cost that h
   const Summary summary = Bfgs{}.minimize(Slope{}, x);
   CHECK(!summary.converged());
   CHECK(summary.cost < -1e30);
+
+  struct Trough {
+    [[nodiscard]] double value(const VectorXd& x) const { return x[0] + x[1] * x[1]; }
+    [[nodiscard]] VectorXd gradient(const VectorXd& x) const { return VectorXd{{1, 2 * x[1]}}; }
+  };
+  x = VectorXd{{1, 1}};
+  CHECK(!Bfgs{}.minimize(Trough{}, x).converged());
+}
+
+TEST_CASE("BFGS does not take a kink for a minimum") {
+  struct Crease {  // 10 |x - y| + |x + y - 4|
+    MatrixXd a{{10, -10}, {1, 1}};
+    double value_and_gradient(const VectorXd& x, VectorXd& gradient) const {
+      const VectorXd r = a * x - VectorXd{{0, 4}};
+      gradient = a.transpose() * r.unaryExpr([](double part) { return std::copysign(1.0, part); });
+      return r.lpNorm<1>();
+    }
+  };
+  VectorXd x{{0, 0}};
+  CHECK(Bfgs{}.minimize(Crease{}, x).stop == Stop::stalled);
+}
+
+TEST_CASE("Bayesian regularisation needs the number of residuals") {
+  struct Uncounted {
+    [[nodiscard]] double value(const VectorXd& x) const { return x.squaredNorm() / 2; }
+    [[nodiscard]] NormalEquations normal_equations(const VectorXd& x) const { return {MatrixXd{{1}}, x}; }
+  };
+  VectorXd x{{1.0}};
+  check_rejects([&] { BayesianRegularization{}.minimize(Uncounted{}, x); }, "residual_count is 0");
 }
 
 TEST_CASE("Bayesian regularisation finds the evidence's maximum for a mean") {

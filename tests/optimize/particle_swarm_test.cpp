@@ -75,6 +75,16 @@ TEST_CASE("an infinite cost marks a point as infeasible") {
   CHECK(std::abs(x[0] - 1) < 1e-6);
 }
 
+TEST_CASE("the swarm finds a feasible region that its first particles miss") {
+  const Cost ball{[](const VectorXd& at) { return sphere(at) < 1 ? sphere(at) : infinity; }};
+  ParticleSwarm swarm{.lower = VectorXd::Constant(3, -5), .upper = VectorXd::Constant(3, 5)};
+  for (; swarm.seed <= 5; ++swarm.seed) {
+    VectorXd x = VectorXd::Zero(3);
+    CHECK(swarm.minimize(ball, x).converged());
+    CHECK(distance(x, VectorXd::Constant(3, 3)) < 1e-6);
+  }
+}
+
 TEST_CASE("a plateau around the start is not taken for a minimum") {
   VectorXd x{{0.0}};
   ParticleSwarm{}.minimize(Cost{[](const VectorXd& at) { return std::min(sphere(at), 3.0); }}, x);

@@ -3,6 +3,7 @@
 #include <rootnet/core/random.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
+#include <rootnet/optimize/probes.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -68,7 +69,7 @@ struct Adam {
   double beta1 = 0.9;
   double beta2 = 0.999;
   double epsilon = 1e-8;              ///< Shrinks with a first gradient below 1, so that tiny costs work too.
-  double gradient_tolerance = 1e-10;  ///< Converged when max |g| <= this * its first value, for exact g.
+  double gradient_tolerance = 1e-10;  ///< Converged when each exact |g_i| <= this * its first, at a minimum.
   std::uint64_t seed = 1;
 
   template <DifferentiableObjective F>
@@ -83,7 +84,8 @@ struct Adam {
     const double first_cost = sample(x, gradient);
     if (!gradient.allFinite()) return {Stop::not_finite, 0, first_cost};
     const double first_gradient = gradient.lpNorm<Eigen::Infinity>();
-    const double small_gradient = gradient_tolerance * first_gradient;
+    const detail::Probes<F> probes(objective, gradient_tolerance);
+    const Eigen::ArrayXd small_gradient = gradient_tolerance * gradient.array().abs();
     const double guard = first_gradient > 0 ? epsilon * std::min(1.0, first_gradient) : epsilon;
 
     double steps = 0;
@@ -102,8 +104,10 @@ struct Adam {
           if (!std::isfinite(next_cost + gradient.squaredNorm())) return Stop::not_finite;
           x = next;
           cost = next_cost;
-          const bool flat = sample.exact() && gradient.lpNorm<Eigen::Infinity>() <= small_gradient;
-          return flat ? Stop::converged : detail::unfinished;
+          const bool flat = sample.exact() && (gradient.array().abs() <= small_gradient).all();
+          // The gradient also falls that far on the way down from a steep start.
+          return flat && probes.verdict(x, gradient) == Stop::converged ? Stop::converged
+                                                                        : detail::unfinished;
         });
     if (!sample.exact()) summary.cost = cost_of(objective, x);
     if (!std::isfinite(summary.cost)) summary.stop = Stop::not_finite;

@@ -21,6 +21,7 @@ class BayesianRun {
 
   Stop epoch(Eigen::VectorXd& x, double& cost) {
     NormalEquations model = normal_equations_of(objective_, x);
+    check_positive("residual_count", static_cast<double>(model.residual_count));
     const bool warming = plain_epochs_ > 0;
     const bool settled =
         !warming && update_penalty(Evidence<>(model, x, weights_, cost), weight_cost(x), cost);
@@ -65,7 +66,7 @@ class BayesianRun {
     const Eigen::VectorXd old = x;
     double total = cost + penalty_ * weight_cost(x);
     const Stop stop = step_.take(model, total_at, x, total);
-    if (x != old) cost = trial_cost;
+    if (x != old) cost = stop == unfinished ? trial_cost : cost_of(objective_, x);
     return stop;
   }
 

@@ -3,10 +3,9 @@
 #include <rootnet/optimize/line_search.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
+#include <rootnet/optimize/probes.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <utility>
 
 namespace rootnet {
@@ -63,11 +62,11 @@ struct Bfgs {
     detail::check_not_negative("step_tolerance", step_tolerance);
     detail::check_not_negative("gradient_tolerance", gradient_tolerance);
     detail::check_dense_start(x);
-    const double reach = std::sqrt(std::max(step_tolerance, std::numeric_limits<double>::epsilon()));
+    const detail::Probes<F> probes(objective, step_tolerance);
     // Steps stay small while H learns of a flat direction, and it learns one direction per step.
     const Eigen::Index patience = 2 + std::min<Eigen::Index>(x.size(), 20);
     Eigen::Index small_steps = 0;
-    bool moved = true;  // since the last restart
+    int idle_restarts = 0;
     detail::InverseHessian<> inverse_hessian(Eigen::VectorXd::Ones(x.size()));
     Eigen::VectorXd gradient;
     Eigen::VectorXd direction;
@@ -81,7 +80,8 @@ struct Bfgs {
 
     const double first_cost = cost_and_gradient_of(objective, x, gradient);
     return detail::iterate_until_stop(first_cost, max_iterations, target_cost, callback, [&](double& cost) {
-      if (!gradient.allFinite()) return Stop::not_finite;
+      // A cost with no minimum runs x up to the largest doubles, where no step can follow.
+      if (!gradient.allFinite() || !(2 * x).allFinite()) return Stop::not_finite;
       if (gradient.lpNorm<Eigen::Infinity>() <= gradient_tolerance) return Stop::converged;
       direction = inverse_hessian.direction(gradient);
       const detail::LinePoint start{0, cost, gradient.dot(direction)};
@@ -92,18 +92,16 @@ struct Bfgs {
         gradient = trial_gradient;
         cost = found->cost;
         small_steps = detail::is_small_step(step, x, step_tolerance) ? small_steps + 1 : 0;
-        moved = moved || small_steps == 0;
+        if (small_steps == 0) idle_restarts = 0;
         if (small_steps < patience) return detail::unfinished;
       }
-      // A poor H also ends progress, so start afresh, with each parameter measured by its own size.
-      inverse_hessian = detail::InverseHessian<>(x.array().abs() + reach);
+      // A poor H also ends progress, so start afresh: with each parameter measured by its own size, and
+      // if that moves nothing, by its curvature.
+      if (++idle_restarts > 2) return probes.verdict(x, gradient);
+      inverse_hessian =
+          detail::InverseHessian<>(idle_restarts == 1 ? probes.sizes(x) : probes.widths(x, cost, gradient));
       small_steps = 0;
-      if (std::exchange(moved, false)) return detail::unfinished;
-      // At a minimum, the slope turns upward a short way down the gradient.
-      direction = inverse_hessian.direction(gradient);
-      const detail::LinePoint beyond = evaluate(reach);
-      if (!beyond.finite()) return Stop::not_finite;
-      return beyond.slope >= 0 ? Stop::converged : Stop::stalled;
+      return detail::unfinished;
     });
   }
 };

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 namespace rootnet::detail {
 
@@ -52,19 +53,14 @@ class DampedStep {
       return (model.gradient.array().abs() <= negligible * norms.array()).all();
     };
     const bool stationary = is_stationary(column_norms);
+    const double worthwhile = std::max(cost_noise, std::max(resolution, options_.cost_tolerance) * cost);
 
     for (double growth = 2; std::isfinite(damping_); damping_ *= growth, growth *= 2) {
-      Matrix damped = model.curvature;
-      damped.diagonal() += damping_ * scales_;
-      const Eigen::LLT<Eigen::Ref<Matrix>> cholesky(damped);
-      if (cholesky.info() != Eigen::Success) continue;
-      const Vector step = -cholesky.solve(model.gradient);
-      const Vector trial = x + step;
-      if (!trial.allFinite()) continue;
-      const double trial_cost = cost_at(trial);
+      const std::optional<Trial> trial = solve(model, damping_ * scales_, x);
+      if (!trial) continue;
+      const auto& [point, predicted, small] = *trial;
+      const double trial_cost = cost_at(point);
       const double decrease = cost - trial_cost;
-      const double predicted = step.dot(damping_ * scales_.cwiseProduct(step) - model.gradient) / 2;
-      const bool small = is_small_step(step, x, options_.step_tolerance);
       // Comparing costs settles only half the digits of x. Below their rounding errors, the model is
       // trusted for as long as its steps keep shrinking.
       const bool trusted =
@@ -75,19 +71,21 @@ class DampedStep {
       } else if (decrease > 0 || trusted) {
         const double gain = trusted ? 1 : decrease / predicted;
         // Toward a singular zero, steps never become small beside x, but r sinks below its first rounding
-        // error.
-        const bool flat = std::max(predicted, decrease) <= options_.cost_tolerance * cost ||
-                          trial_cost <= epsilon * epsilon * first_cost_;
+        // error, and from there it only creeps.
+        const bool vanished = trial_cost <= epsilon * epsilon * first_cost_;
+        const bool flat = std::max(predicted, decrease) <= options_.cost_tolerance * cost;
+        const bool last = stationary && (small || flat || vanished);
+        if (last && escape(model, cost_at, vanished ? cost / 2 : worthwhile, x, cost)) return unfinished;
         damping_ = std::max(damping_ * std::max(1.0 / 3, 1 - std::pow(2 * gain - 1, 3)), smallest);
         last_predicted_ = predicted;
-        x = trial;
+        x = point;
         cost = trial_cost;
-        return stationary && (small || flat) ? Stop::converged : unfinished;
+        return last ? Stop::converged : unfinished;
       }
       if (small) break;
     }
+    if (escape(model, cost_at, worthwhile, x, cost)) return unfinished;
     if (stationary) return Stop::converged;
-    if (!options_.diagonal_scaling) return retry_with_scaling();
     if (met_non_finite_) return Stop::not_finite;
     // A column of J may vanish at a minimum, and is then measured by its earlier size.
     return is_stationary(peak_curvature_.cwiseSqrt()) ? Stop::converged : Stop::stalled;
@@ -99,6 +97,12 @@ class DampedStep {
   static constexpr double rounding = 16 * epsilon;  // of a short formula
   static constexpr double resolution = 1e-10;       // a stricter test could fail on rounding errors alone
 
+  struct Trial {
+    Vector point;
+    double predicted;  // decrease of the cost
+    bool small;
+  };
+
   void update_scales(const Vector& curvature) {
     peak_curvature_ = peak_curvature_.size() == 0 ? curvature : peak_curvature_.cwiseMax(curvature);
     if (scales_.size() == 0) {
@@ -108,12 +112,37 @@ class DampedStep {
     if (options_.diagonal_scaling) scales_ = scales_.cwiseMax(curvature);
   }
 
-  // One damping for all parameters freezes those of far lower curvature, so each gets its own.
-  Stop retry_with_scaling() {
-    options_.diagonal_scaling = true;
-    damping_ = options_.initial_damping;
-    scales_.resize(0);
-    return unfinished;
+  std::optional<Trial> solve(const NormalEquations& model, const Vector& damping, const Vector& x) const {
+    Matrix damped = model.curvature;
+    damped.diagonal() += damping;
+    const Eigen::LLT<Eigen::Ref<Matrix>> cholesky(damped);
+    if (cholesky.info() != Eigen::Success) return std::nullopt;
+    const Vector step = -cholesky.solve(model.gradient);
+    if (!(x + step).allFinite()) return std::nullopt;
+    return Trial{x + step, step.dot(damping.cwiseProduct(step) - model.gradient) / 2,
+                 is_small_step(step, x, options_.step_tolerance)};
+  }
+
+  // Damping freezes parameters of low curvature, and valleys that no parameter can follow alone. So before
+  // a run ends, each parameter is damped by its present curvature, as lightly as still lowers the cost.
+  template <class CostAt>
+  bool escape(const NormalEquations& model, const CostAt& cost_at, double worthwhile, Vector& x,
+              double& cost) {
+    const Vector scales = model.curvature.diagonal().cwiseMax(smallest);
+    for (double damping = epsilon; damping < 1 / epsilon; damping *= 16) {
+      const std::optional<Trial> trial = solve(model, damping * scales, x);
+      if (!trial) continue;
+      if (trial->small || trial->predicted <= worthwhile) break;
+      const double trial_cost = cost_at(trial->point);
+      if (!std::isfinite(trial_cost) || cost - trial_cost <= worthwhile) continue;
+      options_.diagonal_scaling = true;
+      damping_ = damping;
+      scales_ = scales;
+      x = trial->point;
+      cost = trial_cost;
+      return true;
+    }
+    return false;
   }
 
   DampingOptions options_;

@@ -62,8 +62,12 @@ struct Swarm {
   std::size_t finite_streak = std::numeric_limits<std::size_t>::max() / 2;  // iterations since a NaN
   bool has_differed = false;  // until then, equal costs mean a plateau and not a minimum
 
+  /// Such a particle has seen no feasible point, so only the leader pulls it.
+  [[nodiscard]] bool is_lost(Eigen::Index particle) const { return std::isinf(best_costs[particle]); }
+
   void record(const Vector& costs) {
     for (Eigen::Index i = 0; i < costs.size(); ++i) {
+      if (is_lost(i)) best_positions.col(i) = positions.col(i);
       if (!std::isfinite(costs[i]) || costs[i] >= best_costs[i]) continue;
       best_costs[i] = costs[i];
       best_positions.col(i) = positions.col(i);
@@ -78,6 +82,7 @@ struct Swarm {
     constexpr Eigen::Index focal_point = 0;
     const Eigen::Index count = best_costs.size();
     const auto better = [&](Eigen::Index a, Eigen::Index b) { return best_costs[a] < best_costs[b]; };
+    if (is_lost(particle)) return leader;
     if (topology == Topology::ring)
       return std::min({particle, (particle + 1) % count, (particle + count - 1) % count}, better);
     if (topology == Topology::star && particle != focal_point) return std::min(focal_point, particle, better);
@@ -118,6 +123,7 @@ struct ParticleSwarm {
   template <Objective F>
   Summary minimize(const F& objective, Eigen::VectorXd& x, const ProgressCallback& callback = {}) const {
     constexpr std::size_t trusted_streak = 20;  // a swarm pressed against NaNs meets one almost every time
+    constexpr int max_scatters = 100;           // in search of a feasible point
     detail::check_start(x);
     check_options(x.size());
     Random random(seed);
@@ -127,8 +133,13 @@ struct ParticleSwarm {
       x = swarm.best_positions.col(swarm.leader);
       return swarm.best_costs[swarm.leader];
     };
+    double first_cost = evaluate();
+    for (int scatters = 1; scatters < max_scatters && swarm.is_lost(swarm.leader); ++scatters) {
+      swarm = scatter<detail::Swarm<>>(x, random);
+      first_cost = evaluate();
+    }
     Summary summary =
-        detail::iterate_until_stop(evaluate(), max_iterations, target_cost, callback, [&](double& cost) {
+        detail::iterate_until_stop(first_cost, max_iterations, target_cost, callback, [&](double& cost) {
           move(swarm, random);
           cost = evaluate();
           if (!swarm.agrees(position_tolerance, cost_tolerance)) return detail::unfinished;
