@@ -133,6 +133,38 @@ TEST_CASE("a swarm trains the same network on any number of threads") {
         train(shallow(3), inputs, targets, ParticleSwarm{.max_iterations = 20, .threads = 3}).model(inputs));
 }
 
+TEST_CASE("a swarm beats the mean on a network of many outputs") {
+  const MatrixXd inputs = random_matrix(10, 100, 1);
+  const MatrixXd targets = random_matrix(30, 10, 2) * inputs;
+  const TrainingResult result =
+      train(Network(10, {{10, Activation::tanh}, {30, Activation::linear}}), inputs, targets,
+            ParticleSwarm{.max_iterations = 300}, {.test_share = 0, .validation_share = 0});
+  const MatrixXd mean = targets.rowwise().mean().replicate(1, 100);
+  CHECK((result.model(inputs) - targets).squaredNorm() < 0.9 * (mean - targets).squaredNorm());
+}
+
+TEST_CASE("outputs that are never negative reach the whole range of the targets") {
+  const auto [inputs, targets] = wave(300, 0, 1);
+  for (const Activation output : {Activation::logistic, Activation::relu})
+    CHECK(error_on_wave(train(Network(1, {{5, Activation::tanh}, {1, output}}), inputs, targets).model) <
+          0.02);
+}
+
+TEST_CASE("a small table is learned whole") {
+  const MatrixXd bits{{0, 0, 1, 1}, {0, 1, 0, 1}};
+  const MatrixXd parity{{0, 1, 1, 0}};
+  const ScaledNetwork model = train(Network(2, {{3, Activation::tanh}, {1}}), bits, parity).model;
+  CHECK((model(bits) - parity).norm() < 1e-9);
+  CHECK(model(bits.cast<float>()) == model(bits));
+}
+
+TEST_CASE("further training never leaves a network worse") {
+  const auto [inputs, targets] = wave(100, 0, 1);
+  const TrainingResult first = train(shallow(5), inputs, targets, {.runs = 2});
+  CHECK(train(first.model.network, inputs, targets, Adam{.max_iterations = 20}).validation_error <=
+        first.validation_error);
+}
+
 TEST_CASE("one sample is enough") {
   const TrainingResult result = train(shallow(2), MatrixXd{{3.0}}, MatrixXd{{8.0}});
   CHECK(result.model(MatrixXd{{4.0}})(0) == 8);

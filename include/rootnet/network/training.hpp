@@ -32,8 +32,7 @@ struct ScaledNetwork {
   /// The outputs for inputs that hold one sample per column.
   template <class Inputs>
   [[nodiscard]] Eigen::MatrixXd operator()(const Eigen::MatrixBase<Inputs>& inputs) const {
-    using Scaled = Eigen::MatrixX<typename Inputs::Scalar>;
-    return target_scaling.unscale(network(Scaled(input_scaling.scale(inputs))));
+    return target_scaling.unscale(network(input_scaling.scale(inputs.template cast<double>())));
   }
 };
 
@@ -66,6 +65,7 @@ struct TrainingResult {
 namespace detail {
 
 inline SampleSplit split_samples(std::size_t count, const TrainingOptions& options, Random& random) {
+  constexpr std::size_t min_held_out = 5;  // fewer measure nothing, and training cannot spare them
   check_fraction("test_share", options.test_share);
   check_fraction("validation_share", options.validation_share);
   check_fraction("test_share + validation_share", options.test_share + options.validation_share);
@@ -73,7 +73,7 @@ inline SampleSplit split_samples(std::size_t count, const TrainingOptions& optio
   std::iota(rest.begin(), rest.end(), std::size_t{0});
   const auto draw = [&](double share) {
     const auto wanted = static_cast<std::size_t>(std::llround(share * static_cast<double>(count)));
-    std::vector<std::size_t> drawn(std::min(wanted, rest.size() - 1));
+    std::vector<std::size_t> drawn(wanted < min_held_out ? 0 : std::min(wanted, rest.size() - 1));
     for (std::size_t& sample : drawn) {
       sample = std::exchange(rest[random.below(rest.size())], rest.back());
       rest.pop_back();
@@ -85,6 +85,14 @@ inline SampleSplit split_samples(std::size_t count, const TrainingOptions& optio
   split.validation = draw(options.validation_share);
   split.training = std::move(rest);
   return split;
+}
+
+/// Onto [-1, 1], or onto [0, 1] for an output layer that is never negative.
+inline MinMaxScaling target_scaling_for(const Network& network, const Eigen::MatrixXd& targets) {
+  const MinMaxScaling scaling = MinMaxScaling::of(targets);
+  const Activation output = network.layers().back().activation;
+  if (output != Activation::logistic && output != Activation::relu) return scaling;
+  return {scaling.centers - scaling.half_ranges, 2 * scaling.half_ranges};
 }
 
 /// Keeps the parameters with the lowest validation error, and notices overfitting.
@@ -120,6 +128,18 @@ class EarlyStopping {
   std::size_t overfitting_epochs_ = 0;
 };
 
+/// Random output weights are mostly noise, which a swarm needs thousands of iterations to remove. So a
+/// network that is worse than always predicting the mean is made to predict nearly that.
+template <class Errors>
+void start_no_worse_than_mean(Network& network, const Errors& errors, const Eigen::VectorXd& mean) {
+  constexpr double kept_share = 0.01;  // with zeros, the hidden layers would have no gradient
+  const std::size_t output = network.layers().size() - 1;
+  Network quiet = network;
+  quiet.weights(output) *= kept_share;
+  quiet.biases(output) = mean;
+  if (errors.value(quiet.parameters()) < errors.value(network.parameters())) network = std::move(quiet);
+}
+
 template <class Optimizer>
 std::size_t iterations_per_epoch(const Optimizer& optimizer, std::size_t samples) {
   if constexpr (requires { std::size_t{optimizer.batch_size}; }) {
@@ -143,6 +163,7 @@ Summary train_once(Optimizer optimizer, std::size_t run, const Errors& training,
   constexpr std::size_t min_overfitting_epochs = 10;  // fewer are often chance
   const std::size_t epoch = iterations_per_epoch(optimizer, training.sample_count());
   EarlyStopping<Errors> watch(training, *validation);
+  watch.observe(parameters);
   bool cancelled = false;
   Summary summary = optimizer.minimize(training, parameters, [&](const Progress& progress) {
     if (progress.done % epoch == 0) watch.observe(parameters);
@@ -155,19 +176,20 @@ Summary train_once(Optimizer optimizer, std::size_t run, const Errors& training,
   if (summary.stop == Stop::cancelled && !cancelled) summary.stop = Stop::overfitting;
   watch.observe(parameters);
   parameters = watch.best();
-  summary.cost = training.value(parameters);
+  const double last_cost = std::exchange(summary.cost, training.value(parameters));
+  // The point that converged is given up for an earlier one.
+  if (summary.converged() && summary.cost > 1.01 * last_cost) summary.stop = Stop::overfitting;
   return summary;
 }
 
 }  // namespace detail
 
-/// Fits a network to samples, one per column: splits them, scales both sides to [-1, 1] by the training
+/// Fits a network to samples, one per column: splits them, scales both sides by the range of the training
 /// share, and keeps the best of the runs. After a cancellation it returns the best model so far.
-template <class Optimizer = LevenbergMarquardt, class Errors = Regression<>>
+template <class Optimizer, class Errors = Regression<>>
   requires OptimizerFor<Optimizer, Errors>
 TrainingResult train(Network network, const Eigen::Ref<const Eigen::MatrixXd>& inputs,
-                     const Eigen::Ref<const Eigen::MatrixXd>& targets,
-                     const Optimizer& optimizer = {.max_iterations = 1000},
+                     const Eigen::Ref<const Eigen::MatrixXd>& targets, const Optimizer& optimizer,
                      const TrainingOptions& options = {}) {
   detail::check_samples(network, inputs, targets);
   detail::check_positive("runs", static_cast<double>(options.runs));
@@ -175,7 +197,7 @@ TrainingResult train(Network network, const Eigen::Ref<const Eigen::MatrixXd>& i
   Random random(options.seed);
   const SampleSplit split = detail::split_samples(static_cast<std::size_t>(inputs.cols()), options, random);
   TrainingResult result{{network, MinMaxScaling::of(detail::gather(inputs, split.training)),
-                         MinMaxScaling::of(detail::gather(targets, split.training))},
+                         detail::target_scaling_for(network, detail::gather(targets, split.training))},
                         split};
   const auto errors_on = [&](std::span<const std::size_t> samples) {
     return Errors(network, result.model.input_scaling.scale(detail::gather(inputs, samples)),
@@ -185,9 +207,13 @@ TrainingResult train(Network network, const Eigen::Ref<const Eigen::MatrixXd>& i
   const auto validation =
       split.validation.empty() ? std::nullopt : std::optional(errors_on(split.validation));
 
+  const Eigen::VectorXd mean =
+      result.model.target_scaling.scale(detail::gather(targets, split.training)).rowwise().mean();
+
   double best_error = std::numeric_limits<double>::quiet_NaN();
   for (std::size_t run = 0; run < options.runs && result.summary.stop != Stop::cancelled; ++run) {
     if (run > 0) network.randomize(random());
+    detail::start_no_worse_than_mean(network, training, mean);
     const Summary summary =
         detail::train_once(optimizer, run, training, validation, options, network.parameters());
     const double error = (validation ? *validation : training).value(network.parameters());
@@ -201,6 +227,13 @@ TrainingResult train(Network network, const Eigen::Ref<const Eigen::MatrixXd>& i
   if (validation) result.validation_error = best_error;
   if (!split.test.empty()) result.test_error = errors_on(split.test).value(result.model.network.parameters());
   return result;
+}
+
+/// The same by up to 1,000 epochs of Levenberg-Marquardt.
+template <class Optimizer = LevenbergMarquardt>
+TrainingResult train(Network network, const Eigen::Ref<const Eigen::MatrixXd>& inputs,
+                     const Eigen::Ref<const Eigen::MatrixXd>& targets, const TrainingOptions& options = {}) {
+  return train(std::move(network), inputs, targets, Optimizer{.max_iterations = 1000}, options);
 }
 
 }  // namespace rootnet

@@ -121,10 +121,9 @@ struct RegressorResult {
 };
 
 /// Labels `rows`, laid out as for `solve_batch`, with their roots, and trains a regressor on them.
-template <class Rows, class Optimizer = LevenbergMarquardt>
+template <class Rows, class Optimizer>
   requires OptimizerFor<Optimizer, Regression<detail::ElementOf<Rows>>>
-RegressorResult train_regressor(const Rows& rows, std::size_t degree,
-                                const Optimizer& optimizer = {.max_iterations = 100},
+RegressorResult train_regressor(const Rows& rows, std::size_t degree, const Optimizer& optimizer,
                                 const RegressorOptions& options = {}) {
   detail::check_positive("the degree", static_cast<double>(degree));
   const Eigen::MatrixXd targets = regressor_targets(rows, degree, options.coordinates);
@@ -134,6 +133,12 @@ RegressorResult train_regressor(const Rows& rows, std::size_t degree,
                   options.training.seed);
   TrainingResult training = train(std::move(network), inputs, targets, optimizer, options.training);
   return {{training.model, options.coordinates}, std::move(training)};
+}
+
+/// The same by up to 100 epochs of Levenberg-Marquardt.
+template <class Rows>
+RegressorResult train_regressor(const Rows& rows, std::size_t degree, const RegressorOptions& options = {}) {
+  return train_regressor(rows, degree, LevenbergMarquardt{.max_iterations = 100}, options);
 }
 
 }  // namespace rootnet
