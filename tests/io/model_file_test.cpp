@@ -185,4 +185,9 @@ TEST_CASE("saving over a link keeps the link and the file's permissions") {
   CHECK(fs::is_symlink(link));
   CHECK(fs::status(file).permissions() == owner_only);
   CHECK(same_bits(load_model<Network>(file), small_network()));
+
+  fs::remove(file);
+  save_model(small_network(), link);
+  CHECK(fs::is_symlink(link));
+  CHECK(same_bits(load_model<Network>(file), small_network()));
 }

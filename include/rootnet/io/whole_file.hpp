@@ -15,9 +15,16 @@ namespace rootnet::detail {
 /// Writes beside the file and then renames, so that a reader or a failure never meets half a file.
 inline void replace_file(const std::filesystem::path& path, std::string_view text) {
   namespace fs = std::filesystem;
+  constexpr int max_links = 40;  // as in Linux
   fs::path draft;
   try {
-    const fs::path target = fs::weakly_canonical(path);  // a link keeps pointing at the new file
+    // A link keeps pointing at the new file, even if there was no old one.
+    fs::path target = fs::weakly_canonical(path);
+    for (int links = 0; fs::is_symlink(target); ++links) {
+      if (links == max_links)
+        throw std::system_error(std::make_error_code(std::errc::too_many_symbolic_link_levels));
+      target = fs::weakly_canonical(target.parent_path() / fs::read_symlink(target));
+    }
     const fs::file_status old = fs::status(target);
     if (fs::exists(old) && !fs::is_regular_file(old)) {
       throw std::system_error(
