@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <utility>
 
@@ -40,6 +41,19 @@ ROOTNET_NOINLINE inline BigInt shifted(BigInt x, std::int64_t bits) {
   return x;
 }
 
+/// x / 2^dropped, rounded towards zero and then to double. It must be below 2^63, and `dropped` above -64.
+inline double leading_bits(const BigInt& x, std::int64_t dropped) {
+  const auto* const limbs = x.backend().limbs();
+  constexpr std::int64_t limb_bits = 8 * sizeof *limbs;
+  std::uint64_t kept = 0;
+  for (std::int64_t i = std::max<std::int64_t>(dropped, 0) / limb_bits; std::cmp_less(i, x.backend().size());
+       ++i) {
+    const std::int64_t place = i * limb_bits - dropped;
+    kept |= place < 0 ? std::uint64_t{limbs[i]} >> -place : std::uint64_t{limbs[i]} << place;
+  }
+  return static_cast<double>(x.sign() * static_cast<std::int64_t>(kept));
+}
+
 /// mantissa 2^exponent.
 struct Dyadic {
   BigInt mantissa;
@@ -50,6 +64,12 @@ struct Dyadic {
 };
 
 inline constexpr int dyadic_chunk_bits = 24;  // exact in every floating-point type
+
+inline Dyadic to_dyadic(double x) {
+  int exponent = 0;
+  const double fraction = std::frexp(x, &exponent);
+  return {static_cast<std::int64_t>(fraction * 0x1p53), exponent - 53};
+}
 
 template <class R>
 ROOTNET_COLD Dyadic to_dyadic(const R& x) {
@@ -115,14 +135,13 @@ struct GridPoint {
   WideComplex rounded() const {
     constexpr std::int64_t kept_bits = 63;
     const std::int64_t dropped = std::max(bit_length(re), bit_length(im)) - kept_bits;
-    const auto top = [&](const BigInt& part) {
-      return static_cast<double>(static_cast<std::int64_t>(shifted(part, -dropped)));
-    };
-    return WideComplex::scaled({top(re) * 0x1p-63, top(im) * 0x1p-63}, exponent + dropped + kept_bits);
+    return WideComplex::scaled({leading_bits(re, dropped) * 0x1p-63, leading_bits(im, dropped) * 0x1p-63},
+                               exponent + dropped + kept_bits);
   }
 
   /// Exact, so the two exponents should be close.
   friend GridPoint operator-(const GridPoint& a, const GridPoint& b) {
+    if (a.exponent == b.exponent) return {a.re - b.re, a.im - b.im, a.exponent};
     const std::int64_t unit = std::min(a.exponent, b.exponent);
     GridPoint difference = a.on_grid(unit);
     difference.re -= shifted(b.re, b.exponent - unit);
