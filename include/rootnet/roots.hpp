@@ -14,5 +14,6 @@
 #include <rootnet/roots/solve.hpp>
 #include <rootnet/roots/solver.hpp>
 #include <rootnet/roots/stability.hpp>
+#include <rootnet/roots/starting_points.hpp>
 #include <rootnet/roots/textbook_durand_kerner.hpp>
 #include <rootnet/roots/warm_start.hpp>

@@ -42,7 +42,7 @@ TEST_CASE("inference in lanes computes the network that was trained") {
     const NeuralSeeds& seeds = pretrained_seeds(degree);
     const std::vector<double> row = samples::uniform_rows(1, degree, 5);
     Eigen::VectorXd features(seeds.model().network.inputs());
-    REQUIRE(detail::record_features(std::span(row), features.data()));
+    REQUIRE(detail::ask_seeder(std::span(row), detail::FeatureRecorder{false, features.data()}));
     const Eigen::MatrixXd logs = seeds.model().network(features);
     const auto points = starting_points(Polynomial<double>::from_ascending(row), seeds);
     for (std::size_t i = 0; i < degree; ++i) {

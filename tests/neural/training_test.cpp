@@ -120,6 +120,11 @@ TEST_CASE("training shows its progress and can be cancelled") {
   CHECK(seeds.report().cancelled);
 }
 
+TEST_CASE("training that diverges gives no seeds") {
+  CHECK_THROWS_WITH_AS(train_seeds(samples::uniform_rows(200, 5, 6), 5, {}, Adam{.learning_rate = 1e30}),
+                       doctest::Contains("diverged"), std::runtime_error);
+}
+
 TEST_CASE("train_seeds refuses bad input") {
   const std::vector<double> rows = samples::uniform_rows(30, 3, 7);
   const auto refused = [](const char* message, const std::vector<double>& values, std::size_t degree,

@@ -6,10 +6,9 @@
 #include <rootnet/network/product.hpp>
 #include <rootnet/neural/features.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
-#include <rootnet/polynomial/polynomial.hpp>
 #include <rootnet/roots/batch.hpp>
 #include <rootnet/roots/durand_kerner.hpp>
-#include <rootnet/roots/textbook_durand_kerner.hpp>
+#include <rootnet/roots/starting_points.hpp>
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
@@ -20,7 +19,6 @@
 #include <concepts>
 #include <cstddef>
 #include <span>
-#include <stdexcept>
 #include <vector>
 
 namespace rootnet::detail {
@@ -38,17 +36,6 @@ struct FeatureRecorder {
     return !lanes.all();
   }
 };
-
-/// Returns false for a row whose ends are too small for any seeder to be asked about it as it stands.
-template <class T>
-bool record_features(std::span<const T> row, double* features) {
-  try {
-    starting_points(Polynomial<T>::from_ascending(row), FeatureRecorder{is_complex<T>, features});
-    return true;
-  } catch (const std::invalid_argument&) {
-    return false;
-  }
-}
 
 /// Column i belongs to the i-th usable row.
 struct SeedSamples {
@@ -68,7 +55,8 @@ SeedSamples label_rows(std::span<const T> rows, std::size_t degree) {
     const Eigen::Index column = std::ssize(samples.usable_rows);
     const auto result = batch[row];
     if (result.status != Status::converged || result.roots.size() != degree ||
-        !record_features(rows.subspan(row * (degree + 1), degree + 1), &samples.features(0, column))) {
+        !ask_seeder(rows.subspan(row * (degree + 1), degree + 1),
+                    FeatureRecorder{is_complex<T>, &samples.features(0, column)})) {
       continue;
     }
     for (Eigen::Index i = 0; i < n; ++i) {

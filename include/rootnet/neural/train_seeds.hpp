@@ -19,6 +19,8 @@
 #include <iterator>
 #include <numbers>
 #include <span>
+#include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -102,7 +104,7 @@ NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions&
   const std::size_t usable = samples.usable_rows.size();
   detail::check_option(usable > 0, "the number of usable rows", 0,
                        "positive; a row is skipped if it is not finite, or if its first or last coefficient "
-                       "is at or near zero");
+                       "is below 2^-50 of the largest, which scaling the variable may cure");
   Random random(options.seed);
   const SampleSplit split =
       detail::split_samples(usable, {.test_share = options.held_out_share, .validation_share = 0}, random);
@@ -116,6 +118,10 @@ NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions&
   const detail::MatchingLoss<> loss(model.network, whiten(features),
                                     detail::gather(samples.log_roots, split.training).cast<float>());
   const Summary summary = optimizer.minimize(loss, model.network.parameters(), options.progress);
+  if (summary.stop == Stop::not_finite) {
+    throw std::runtime_error("rootnet: training diverged at iteration " + std::to_string(summary.iterations) +
+                             "; give the optimizer smaller steps");
+  }
   model.report.cancelled = summary.stop == Stop::cancelled;
   whiten.fold_into(model.network);
 

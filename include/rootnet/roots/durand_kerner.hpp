@@ -31,6 +31,7 @@ struct DurandKerner {
       product_ *= (a * b) * (c * d) * shrink4_;
     }
 
+    ROOTNET_INLINE const Complex& divisor() const { return product_; }
     ROOTNET_INLINE Complex step(const detail::Evaluation<P>& p) const { return p.value / product_; }
 
    private:

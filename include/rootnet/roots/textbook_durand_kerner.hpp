@@ -4,13 +4,12 @@
 
 #include <rootnet/polynomial/polynomial.hpp>
 #include <rootnet/roots/durand_kerner.hpp>
-#include <rootnet/roots/lanes/tile.hpp>
 #include <rootnet/roots/seeder.hpp>
-#include <rootnet/roots/stages/route.hpp>
+#include <rootnet/roots/starting_points.hpp>
 
 #include <complex>
 #include <cstddef>
-#include <stdexcept>
+#include <type_traits>
 #include <vector>
 
 namespace rootnet {
@@ -25,25 +24,6 @@ struct TextbookRoots {
   int sweeps = 0;
   bool met_tolerance = false;
 };
-
-/// The points from which `solve` would start.
-template <class T, Seeder Seeds>
-std::vector<std::complex<double>> starting_points(const Polynomial<T>& p, const Seeds& seeds) {
-  const std::size_t n = p.degree();
-  detail::check_degree(n, seeds);
-  if (n == 0) return {};
-  detail::Workspace<0> workspace;
-  detail::Scratch scratch = workspace.reserve(detail::Tile<T, 1>::bytes(n) + detail::Scratch::alignment);
-  detail::Tile<T, 1> tile(n, scratch);
-  if (!tile.load(0, p.coefficients().data())) {
-    throw std::invalid_argument(
-        "rootnet: seeders need first and last coefficients within 2^50 of the largest");
-  }
-  tile.seed(seeds);
-  std::vector<std::complex<double>> points(n);
-  for (std::size_t i = 0; i < n; ++i) points[i] = tile.iteration.ring(0, i);
-  return points;
-}
 
 /// Simultaneous updates in double, an absolute stopping test, and no safety net.
 template <class T, Seeder Seeds>
@@ -65,8 +45,8 @@ TextbookRoots textbook_durand_kerner(const Polynomial<T>& p, const Seeds& seeds,
       for (std::size_t j = 0; j < n; ++j) {
         if (j != i) correction.add(in_lane(z[i] - z[j]));
       }
-      const Complex step = correction.step({in_lane(value), Complex(0), 0});
-      next[i] = z[i] - std::complex(step.re[0], step.im[0]);
+      // Nothing is scaled here, so the product can be too large for the lanes' division, which squares it.
+      next[i] = z[i] - value / std::complex(correction.divisor().re[0], correction.divisor().im[0]);
     }
     if (result.met_tolerance || result.sweeps >= options.max_sweeps) return result;
   }
