@@ -54,6 +54,37 @@ TEST_CASE("long double is right when the caller has cut the x87 unit to 53 bits"
 }
 #endif
 
+TEST_CASE_TEMPLATE("every disc of a quadratic holds its root", T, NUMBER_TYPES) {
+  if constexpr (std::is_floating_point_v<T>) {
+    using test::Reference;
+    using Limits = std::numeric_limits<T>;
+    Random random(setting("ROOTNET_PROPERTY_SEED", 1));
+    for (unsigned long index = 0; index < setting("ROOTNET_PROPERTY_CASES", 2000); ++index) {
+      const int orders = index % 2 == 0 ? 3 : std::min(Limits::max_exponent / 3 - 2, 400);
+      const auto draw = [&] {
+        return static_cast<T>(random.normal()) / 3 *
+               static_cast<T>(std::exp2(random.uniform(-orders, orders) / 2));
+      };
+      const T a = draw();
+      const T b = index % 7 == 0 ? draw() * Limits::min() : draw() * draw();
+      // Near a double root, at every distance down to the last digit.
+      const T offset = static_cast<T>(random.normal() * std::exp2(-random.uniform(0, Limits::digits + 8)));
+      const T c = index % 3 == 0 && index % 7 != 0 && orders == 3 ? b * b / (4 * a) * (1 + offset) : draw();
+
+      const Reference h = Reference(b) / -2;
+      const Reference discriminant = h * h - Reference(a) * c;
+      const Reference root = sqrt(abs(discriminant));
+      const Reference far = h < 0 ? h - root : h + root;
+      const auto exact = discriminant > 0
+                             ? std::vector<test::ExactRoot>{{far / a}, {c / far}}
+                             : std::vector<test::ExactRoot>{{h / a, root / a}, {h / a, -root / a}};
+      const auto p = Polynomial<T>::from_ascending({c, b, a});
+      const std::string problem = test::fault(solve(p), exact);
+      CHECK_MESSAGE(problem.empty(), problem, ": ", spelled_out(p));
+    }
+  }
+}
+
 TEST_CASE_TEMPLATE("every disc holds its root", T, NUMBER_TYPES) {
   test::KnownRootsGenerator<T> generate(setting("ROOTNET_PROPERTY_SEED", 1));
   const unsigned long cases = setting("ROOTNET_PROPERTY_CASES", 2000);

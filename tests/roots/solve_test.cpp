@@ -46,6 +46,16 @@ TEST_CASE_TEMPLATE("random polynomials keep the promise", Method, Aberth, Durand
   }
 }
 
+TEST_CASE("a quadratic gives the same bits alone and in a batch, whichever path it takes") {
+  std::vector<double> rows = normal_rows(40, 2);
+  rows.insert(rows.end(), {9, -6, 1, 0.01, -0.2, 1, 1, 0, 1, 0, 2, 1, 1e-200, 1, 1e200});
+  const auto batch = solve_batch(rows, 2);
+  for (std::size_t row = 0; row < batch.size(); ++row)
+    CHECK(same_bits(batch[row], solve(RealPolynomial::from_ascending(std::span(rows).subspan(3 * row, 3)))));
+  CHECK(batch[40].multiplicities[0] == 2);
+  CHECK(!std::signbit(batch[42].roots[0].real()));
+}
+
 TEST_CASE("multiple roots come out exactly, with their multiplicities") {
   const auto fifty = distinct_roots(solve(power(RealPolynomial::from_ascending({-1, 1}), 50)));
   REQUIRE(fifty.size() == 1);
@@ -174,4 +184,13 @@ TEST_CASE("Cauchy's seeds lie on his circle, and the textbook iteration starts f
   const auto done = textbook_durand_kerner(p, CauchySeeds{});
   CHECK(done.met_tolerance);
   for (const auto& root : done.roots) CHECK(std::abs(root - std::round(root.real())) < 1e-11);
+}
+
+TEST_CASE("the textbook iteration comes back from a circle where its products are huge") {
+  std::vector<double> a(26, 1);
+  a.back() = 1e-7;
+  const auto p = RealPolynomial::from_ascending(a);
+  const Values found = textbook_durand_kerner(p, CauchySeeds{}).roots;
+  for (const auto& root : solve(p).roots)
+    CHECK(std::ranges::any_of(found, [&](const auto& z) { return std::abs(z / root - 1.0) < 1e-9; }));
 }

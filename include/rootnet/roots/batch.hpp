@@ -90,14 +90,14 @@ class BatchWorker {
 
   /// Returns the status of the first row that did not converge.
   Status solve(std::size_t first, std::size_t last) {
+    if constexpr (has_quadratic_formula<T, Seeds>) {
+      if (degree_ == 2) return solve_quadratics(first, last);
+    }
     if constexpr (std::is_same_v<Working<Real>, double>) {
-      if (degree_ > 0 && degree_ <= max_tile_degree) return solve_in_tiles(first, last);
+      constexpr std::size_t min_tile_degree = is_complex<T> ? 1 : 2;  // below it, a row is one division
+      if (degree_ >= min_tile_degree && degree_ <= max_tile_degree) return solve_in_tiles(first, last);
     }
-    for (std::size_t row = first; row < last; ++row) {
-      const Destination<Real> out = destination(row);
-      solve_row<Method>(coefficients(row), seeds_, options_, scratch_, out);
-      conclude(out);
-    }
+    for (std::size_t row = first; row < last; ++row) solve_alone(row);
     return status_;
   }
 
@@ -110,6 +110,26 @@ class BatchWorker {
   }
 
  private:
+  void solve_alone(std::size_t row) {
+    const Destination<Real> out = destination(row);
+    solve_row<Method>(coefficients(row), seeds_, options_, scratch_, out);
+    conclude(out);
+  }
+
+  Status solve_quadratics(std::size_t first, std::size_t last) {
+    Quadratics<T, tile_rows> tile;
+    for (; first < last; first += tile_rows) {
+      const std::size_t count = std::min(tile_rows, last - first);
+      for (std::size_t lane = 0; lane < tile_rows; ++lane)
+        tile.load(lane, coefficients(first + std::min(lane, count - 1)).data());
+      in_lanes<Working<T>, tile_rows>([&](const auto& lanes) ROOTNET_INLINE_LAMBDA { tile.solve(lanes); });
+      for (std::size_t lane = 0; lane < count; ++lane) {
+        if (!tile.write(lane, destination(first + lane))) solve_alone(first + lane);
+      }
+    }
+    return status_;
+  }
+
   Status solve_in_tiles(std::size_t first, std::size_t last) {
     Scratch rest = scratch_;
     Tile<T, tile_rows> tile(degree_, rest);

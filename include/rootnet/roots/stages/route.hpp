@@ -3,6 +3,7 @@
 // Chooses the path of one polynomial.
 
 #include <rootnet/polynomial/polynomial.hpp>
+#include <rootnet/roots/lanes/quadratic.hpp>
 #include <rootnet/roots/lanes/tile.hpp>
 #include <rootnet/roots/options.hpp>
 #include <rootnet/roots/result.hpp>
@@ -96,13 +97,35 @@ bool solve_linear([[maybe_unused]] std::span<const T> a, [[maybe_unused]] const 
   return false;
 }
 
+/// Whether degree 2 goes to `Quadratics` first. Seeds that a caller has chosen are always used.
+template <class T, class Seeds>
+inline constexpr bool has_quadratic_formula =
+    polishable<T> && !is_complex<T> && std::is_same_v<Seeds, NewtonPolygonSeeds>;
+
+/// Solves a row that a formula can prove, and returns false for any other.
+template <class Seeds, class T>
+ROOTNET_INLINE bool solve_by_formula(std::span<const T> a, const Destination<RealOf<T>>& out) {
+  if constexpr (has_quadratic_formula<T, Seeds>) {
+    if (a.size() == 3) {
+      bool solved = false;
+      in_lanes<Working<T>, 1>([&](const auto& lanes) ROOTNET_INLINE_LAMBDA {
+        Quadratics<T, 1> quadratic;
+        quadratic.load(0, a.data());
+        quadratic.solve(lanes);
+        solved = quadratic.write(0, out);
+      });
+      return solved;
+    }
+  }
+  return a.size() == 2 && solve_linear(a, out);
+}
+
 /// Solves a row of ordinary degree and scale, and returns false for any other.
 template <class Method, class T, class Seeds>
 ROOTNET_INLINE bool solve_ordinary_row(std::span<const T> a, const Seeds& seeds, const Options& options,
                                        Scratch scratch, const Destination<RealOf<T>>& out) {
   const std::size_t n = a.size() - 1;
   if (n == 0 || n >= large_degree) return false;
-  if (n == 1 && solve_linear(a, out)) return true;
   Tile<T, 1> tile(n, scratch);
   if (!tile.load(0, a.data(), !tile.template seeds_suffice<Seeds>())) return false;
   tile.template solve<Method>(seeds);
@@ -115,7 +138,8 @@ template <class Method, class T, class Seeds>
 void solve_row(std::span<const T> a, const Seeds& seeds, const Options& options, const Scratch& scratch,
                const Destination<RealOf<T>>& out) {
   bool solved = false;
-  if constexpr (polishable<T>) solved = solve_ordinary_row<Method>(a, seeds, options, scratch, out);
+  if constexpr (polishable<T>)
+    solved = solve_by_formula<Seeds>(a, out) || solve_ordinary_row<Method>(a, seeds, options, scratch, out);
   if (!solved) solve_odd_row<Method>(a, seeds, options, scratch, out);
   order_like(seeds, scratch, out);
 }
