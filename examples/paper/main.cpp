@@ -29,8 +29,7 @@ int run(int argc, char** argv) {
   app.add_option("--lm-runs", sizes.lm_runs, "Runs, of which the best is kept")->check(count);
   app.add_option("--pso-iterations", sizes.pso_iterations, "Iterations per run of the swarm")->check(count);
   app.add_option("--pso-runs", sizes.pso_runs, "Runs, of which the best is kept")->check(count);
-  app.add_option("--threads", sizes.threads, "Threads for the swarm; 0 is one per core")
-      ->check(CLI::Range(0, 1024));
+  app.add_option("--threads", sizes.threads, "Runs at a time; 0 is one per core")->check(CLI::Range(0, 1024));
   app.add_option("--family-size", family_size, "Polynomials per family in the comparison")->check(count);
   app.add_option("--only", only, "Run one part")->check(CLI::IsMember({"cartesian", "polar", "comparison"}));
   CLI11_PARSE(app, argc, argv);

@@ -41,14 +41,13 @@ class Experiment {
         rows_(uniform_rows(sizes.samples, degree)),
         targets_(regressor_targets(rows_, degree, coordinates)),
         lm_(fit("LM", LevenbergMarquardt{.max_iterations = sizes.lm_epochs, .target_cost = target},
-                sizes.lm_runs)),
+                sizes.lm_runs, sizes.threads)),
         pso_(fit("PSO",
                  ParticleSwarm{.max_iterations = sizes.pso_iterations,
                                .particles = 24,
                                .topology = Topology::star,
-                               .target_cost = target,
-                               .threads = sizes.threads},
-                 sizes.pso_runs)) {}
+                               .target_cost = target},
+                 sizes.pso_runs, sizes.threads)) {}
 
   [[nodiscard]] std::size_t degree() const { return degree_; }
   [[nodiscard]] const RootRegressor& lm() const { return lm_.regressor; }
@@ -80,10 +79,11 @@ class Experiment {
 
   // Both trainers get the same seed, and so the same split, scaling and first weights.
   template <class Optimizer>
-  [[nodiscard]] RegressorResult fit(const std::string& name, const Optimizer& optimizer,
-                                    std::size_t runs) const {
+  [[nodiscard]] RegressorResult fit(const std::string& name, const Optimizer& optimizer, std::size_t runs,
+                                    std::size_t threads) const {
     RegressorOptions options{.coordinates = coordinates_};
     options.training.runs = runs;
+    options.training.threads = threads;
     options.training.progress = progress_of("Degree " + std::to_string(degree_) + ": training by " + name +
                                             (coordinates_ == Coordinates::polar ? ", polar" : ""));
     return train_regressor(rows_, degree_, optimizer, options);

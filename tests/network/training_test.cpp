@@ -133,6 +133,20 @@ TEST_CASE("a swarm trains the same network on any number of threads") {
         train(shallow(3), inputs, targets, ParticleSwarm{.max_iterations = 20, .threads = 3}).model(inputs));
 }
 
+TEST_CASE("runs give the same network on any number of threads, and share one count of progress") {
+  const auto [inputs, targets] = wave(100, 0.1, 1);
+  const LevenbergMarquardt lm{.max_iterations = 8};
+  std::vector<std::size_t> counts;
+  const auto count = [&](const Progress& progress) {
+    counts.push_back(progress.done);
+    return true;
+  };
+  CHECK(train(shallow(4), inputs, targets, lm, {.runs = 5, .threads = 3, .progress = count}).model(inputs) ==
+        train(shallow(4), inputs, targets, lm, {.runs = 5}).model(inputs));
+  CHECK(std::ranges::is_sorted(counts));
+  CHECK(counts.back() == 40);
+}
+
 TEST_CASE("a swarm beats the mean on a network of many outputs") {
   const MatrixXd inputs = random_matrix(10, 100, 1);
   const MatrixXd targets = random_matrix(30, 10, 2) * inputs;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <rootnet/core/parallel.hpp>
 #include <rootnet/core/progress.hpp>
 #include <rootnet/core/random.hpp>
+#include <rootnet/network/early_stopping.hpp>
 #include <rootnet/network/feedforward.hpp>
 #include <rootnet/network/regression.hpp>
+#include <rootnet/network/runs.hpp>
 #include <rootnet/network/scaling.hpp>
 #include <rootnet/optimize/levenberg_marquardt.hpp>
 #include <rootnet/optimize/optimizer.hpp>
@@ -43,7 +46,8 @@ struct TrainingOptions {
   double patience = 0.1;
   std::size_t runs = 1;         ///< The first starts from the network as given, the rest from random weights.
   std::uint64_t seed = 1;       ///< For the split and those weights.
-  ProgressCallback progress{};  ///< Counts the optimizer's iterations over all runs.
+  std::size_t threads = 1;      ///< For the runs; 0 is one per core. The result does not depend on it.
+  ProgressCallback progress{};  ///< Counts the iterations of all runs. Their threads call it one at a time.
 };
 
 /// The columns that served each purpose.
@@ -95,39 +99,6 @@ inline MinMaxScaling target_scaling_for(const Network& network, const Eigen::Mat
   return {scaling.centers - scaling.half_ranges, 2 * scaling.half_ranges};
 }
 
-/// Keeps the parameters with the lowest validation error, and notices overfitting.
-template <class Errors>
-class EarlyStopping {
- public:
-  EarlyStopping(const Errors& training, const Errors& validation)
-      : training_(training), validation_(validation) {}
-
-  void observe(const Eigen::VectorXd& parameters) {
-    const double error = validation_.value(parameters);
-    if (error < best_error_ || best_.size() == 0) {
-      best_ = parameters;
-      best_error_ = error;
-      training_error_at_best_.reset();
-      overfitting_epochs_ = 0;
-      return;
-    }
-    // A swarm that rests, or a noisy step that is worse all round, is no sign of overfitting.
-    if (!training_error_at_best_) training_error_at_best_ = training_.value(best_);
-    if (training_.value(parameters) < *training_error_at_best_) ++overfitting_epochs_;
-  }
-
-  [[nodiscard]] std::size_t overfitting_epochs() const { return overfitting_epochs_; }
-  [[nodiscard]] const Eigen::VectorXd& best() const { return best_; }
-
- private:
-  const Errors& training_;
-  const Errors& validation_;
-  Eigen::VectorXd best_;
-  double best_error_ = 0;
-  std::optional<double> training_error_at_best_;
-  std::size_t overfitting_epochs_ = 0;
-};
-
 /// Random output weights are mostly noise, which a swarm needs thousands of iterations to remove. So a
 /// network that is worse than always predicting the mean is made to predict nearly that.
 template <class Errors>
@@ -150,14 +121,9 @@ std::size_t iterations_per_epoch(const Optimizer& optimizer, std::size_t samples
 }
 
 template <class Optimizer, class Errors>
-Summary train_once(Optimizer optimizer, std::size_t run, const Errors& training,
-                   const std::optional<Errors>& validation, const TrainingOptions& options,
-                   Eigen::VectorXd& parameters) {
-  if constexpr (requires { optimizer.seed += run; }) optimizer.seed += run;
-  const auto report = [&](const Progress& progress) {
-    return keep_going(options.progress,
-                      {run * progress.total + progress.done, options.runs * progress.total, progress.cost});
-  };
+Summary train_once(const Optimizer& optimizer, const Errors& training,
+                   const std::optional<Errors>& validation, double patience, Eigen::VectorXd& parameters,
+                   const ProgressCallback& report) {
   if (!validation) return optimizer.minimize(training, parameters, report);
 
   constexpr std::size_t min_overfitting_epochs = 10;  // fewer are often chance
@@ -168,9 +134,9 @@ Summary train_once(Optimizer optimizer, std::size_t run, const Errors& training,
   Summary summary = optimizer.minimize(training, parameters, [&](const Progress& progress) {
     if (progress.done % epoch == 0) watch.observe(parameters);
     cancelled = !report(progress);
-    const double patience = options.patience * static_cast<double>(progress.total);
     const bool overfitting = watch.overfitting_epochs() >= min_overfitting_epochs &&
-                             static_cast<double>(watch.overfitting_epochs() * epoch) >= patience;
+                             static_cast<double>(watch.overfitting_epochs() * epoch) >=
+                                 patience * static_cast<double>(progress.total);
     return !cancelled && !overfitting;
   });
   if (summary.stop == Stop::cancelled && !cancelled) summary.stop = Stop::overfitting;
@@ -188,7 +154,7 @@ Summary train_once(Optimizer optimizer, std::size_t run, const Errors& training,
 /// share, and keeps the best of the runs. After a cancellation it returns the best model so far.
 template <class Optimizer, class Errors = Regression<>>
   requires OptimizerFor<Optimizer, Errors>
-TrainingResult train(Network network, const Eigen::Ref<const Eigen::MatrixXd>& inputs,
+TrainingResult train(const Network& network, const Eigen::Ref<const Eigen::MatrixXd>& inputs,
                      const Eigen::Ref<const Eigen::MatrixXd>& targets, const Optimizer& optimizer,
                      const TrainingOptions& options = {}) {
   detail::check_samples(network, inputs, targets);
@@ -210,30 +176,35 @@ TrainingResult train(Network network, const Eigen::Ref<const Eigen::MatrixXd>& i
   const Eigen::VectorXd mean =
       result.model.target_scaling.scale(detail::gather(targets, split.training)).rowwise().mean();
 
-  double best_error = std::numeric_limits<double>::quiet_NaN();
-  for (std::size_t run = 0; run < options.runs && result.summary.stop != Stop::cancelled; ++run) {
-    if (run > 0) network.randomize(random());
-    detail::start_no_worse_than_mean(network, training, mean);
+  const std::uint64_t weights_seed = random();
+  detail::Runs runs(options.runs, options.progress);
+  detail::parallel_for(options.runs, options.threads, [&](std::size_t run, std::size_t) {
+    if (runs.cancelled()) return;
+    Network trained = network;
+    if (run > 0) trained.randomize(weights_seed + run);
+    detail::start_no_worse_than_mean(trained, training, mean);
+    Optimizer own = optimizer;
+    if constexpr (requires { own.seed += run; }) own.seed += run;
+    Progress last;
     const Summary summary =
-        detail::train_once(optimizer, run, training, validation, options, network.parameters());
-    const double error = (validation ? *validation : training).value(network.parameters());
-    if (error < best_error || std::isnan(best_error)) {
-      best_error = error;
-      result.model.network = network;
-      result.summary = summary;
-    }
-    if (summary.stop == Stop::cancelled) result.summary.stop = Stop::cancelled;
-  }
-  if (validation) result.validation_error = best_error;
+        detail::train_once(own, training, validation, options.patience, trained.parameters(),
+                           [&](const Progress& progress) { return runs.report(last, progress); });
+    const double error = (validation ? *validation : training).value(trained.parameters());
+    runs.finish(last, {run, error, summary, std::move(trained.parameters())});
+  });
+  result.model.network.parameters() = runs.best().parameters;
+  result.summary = runs.best().summary;
+  if (runs.cancelled()) result.summary.stop = Stop::cancelled;
+  if (validation) result.validation_error = runs.best().error;
   if (!split.test.empty()) result.test_error = errors_on(split.test).value(result.model.network.parameters());
   return result;
 }
 
 /// The same by up to 1,000 epochs of Levenberg-Marquardt.
 template <class Optimizer = LevenbergMarquardt>
-TrainingResult train(Network network, const Eigen::Ref<const Eigen::MatrixXd>& inputs,
+TrainingResult train(const Network& network, const Eigen::Ref<const Eigen::MatrixXd>& inputs,
                      const Eigen::Ref<const Eigen::MatrixXd>& targets, const TrainingOptions& options = {}) {
-  return train(std::move(network), inputs, targets, Optimizer{.max_iterations = 1000}, options);
+  return train(network, inputs, targets, Optimizer{.max_iterations = 1000}, options);
 }
 
 }  // namespace rootnet

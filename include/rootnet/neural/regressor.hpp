@@ -128,10 +128,10 @@ RegressorResult train_regressor(const Rows& rows, std::size_t degree, const Opti
   detail::check_positive("the degree", static_cast<double>(degree));
   const Eigen::MatrixXd targets = regressor_targets(rows, degree, options.coordinates);
   const auto inputs = Eigen::MatrixXd::Map(std::data(rows), targets.rows() / 2 + 1, targets.cols());
-  Network network(inputs.rows(),
-                  {{options.hidden_units, Activation::tanh}, {targets.rows(), Activation::linear}},
-                  options.training.seed);
-  TrainingResult training = train(std::move(network), inputs, targets, optimizer, options.training);
+  const Network network(inputs.rows(),
+                        {{options.hidden_units, Activation::tanh}, {targets.rows(), Activation::linear}},
+                        options.training.seed);
+  TrainingResult training = train(network, inputs, targets, optimizer, options.training);
   return {{training.model, options.coordinates}, std::move(training)};
 }
 
