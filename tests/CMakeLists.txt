@@ -15,4 +15,17 @@ function(rootnet_add_tests name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+# Leaves the calling folder unless the `command` or the `workbench` is built, and Python can run its tests.
+macro(rootnet_require_program program)
+  include(${PROJECT_SOURCE_DIR}/cmake/program_dependencies.cmake)
+  if(missing_for_${program} OR NOT ROOTNET_BUILD_EXAMPLES)
+    return()
+  endif()
+  find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+  if(NOT Python3_FOUND OR CMAKE_CROSSCOMPILING)
+    message(STATUS "rootnet: skipping the tests of the ${program}, which need Python 3.9 and a native build")
+    return()
+  endif()
+endmacro()
+
 rootnet_add_subdirectories()
