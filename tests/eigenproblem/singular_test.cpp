@@ -87,8 +87,72 @@ TEST_CASE("an end that is only nearly singular keeps its boundary condition") {
   }
 }
 
+/// With w = 1 / p, the problem is a uniform string in t, the integral of 1 / p.
+Problem stretched_string(const Function& p, double end) {
+  return {.p = p, .w = [=](double x) { return 1 / p(x); }, .interval = {0, end}};
+}
+
+/// Of a string with dy/dt = pull * y at one end and y = 0 at the other: tan(s length) = -s / pull.
+Function robin_eigenvalues(double length, double pull) {
+  return [=](double k) {
+    double s = 0;
+    for (int step = 0; step < 100; ++step) s = ((k + 1) * pi - std::atan(s / pull)) / length;
+    return s * s;
+  };
+}
+
+TEST_CASE("a Robin condition takes the limit of p, whatever p is at the end itself") {
+  const auto check_left = [](const Function& p, double length, double limit) {
+    Problem problem = stretched_string(p, 1);
+    problem.left = {-1, 1};
+    check_modes(problem, robin_eigenvalues(length, limit), {0, 4}, {});
+  };
+  check_left([](double x) { return x > 0 ? 1 + x : 7; }, std::numbers::ln2, 1);
+  check_left([](double x) { return 2 + x / std::sqrt(x); }, 2 - 4 * std::log(1.5), 2);
+  check_left([](double x) { return 1 / (1 + std::pow(x, 0.02)); }, 1 + 1 / 1.02, 1);
+
+  for (const double end : {0.3, 0.1 * 3}) {
+    check_modes({.p = [](double x) { return x < 0.3 ? 1 : 5; }, .interval = {0, end}, .right = {1, 1}},
+                robin_eigenvalues(0.3, 1), {0, 4});
+  }
+  Problem cusp = stretched_string([](double x) { return 1 / (1 + std::pow(1 - x, 0.1)); }, 1);
+  cusp.right = {1, 1};
+  check_modes(cusp, robin_eigenvalues(1 + 1 / 1.1, 1), {0, 4}, {});
+}
+
+TEST_CASE("a p whose limit is in doubt does not converge under a Robin condition") {
+  Problem problem = stretched_string([](double x) { return 1 / (1 + std::pow(x, 0.002)); }, 1);
+  problem.left = {-1, 1};
+  CHECK(solve_modes(problem, 2).status == Status::resolution_limit);
+}
+
+TEST_CASE("a p that loses its digits next to an end keeps its boundary condition") {
+  const auto check = [](const Function& noisy, const Function& exact, double end) {
+    CAPTURE(end);
+    const ModeOptions options{.tolerance = 1e-7};
+    const double length = integrate([&](double x) { return 1 / exact(x); }, {0, end}, 100);
+    Problem problem = stretched_string(noisy, end);
+    check_modes(problem, [=](double k) { return square((k + 1) * pi / length); }, {0, 3}, options);
+    problem.left = {-1, 1};
+    check_modes(problem, robin_eigenvalues(length, 1), {0, 3}, options);
+  };
+  for (const double end : {0.03, 0.3}) {
+    check([](double x) { return (std::exp(x) - 1) / x; }, [](double x) { return std::expm1(x) / x; }, end);
+    check([](double x) { return std::log(1 + x) / x; }, [](double x) { return std::log1p(x) / x; }, end);
+  }
+  // Next to the end this one is exactly 0, as if it vanished there.
+  check([](double x) { return 2 * (1 - std::cos(x)) / (x * x); },
+        [](double x) { return square(2 * std::sin(x / 2) / x); }, 1);
+}
+
 TEST_CASE("problems without a discrete spectrum do not converge") {
-  CHECK(solve_modes(Problem{.p = square}, 3).status == Status::resolution_limit);
+  for (const double a : {2.0, 2.5, 4.0, 6.0}) {
+    CAPTURE(a);
+    for (const int count : {1, 3}) {
+      CHECK(solve_modes(Problem{.p = [=](double x) { return std::pow(x, a); }}, count).status ==
+            Status::resolution_limit);
+    }
+  }
   CHECK(solve_modes(Problem{.q = [](double x) { return -1 / (x * x); }}, 3).status ==
         Status::resolution_limit);
 }

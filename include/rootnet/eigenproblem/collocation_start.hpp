@@ -59,7 +59,10 @@ class CollocationStart {
     if (guess == 0 && !linearised(0).allFinite()) guess = 1;
     check_finite(guess);
     const std::optional<T> lambda = linear_eigenvalue(mode, guess);
-    if (!lambda) reject_eigenproblem("no lambda gives y ", mode, " zeros; does f depend on lambda and y?");
+    if (!lambda) {
+      reject_eigenproblem("searching from ", guess, " finds no lambda that gives y ", mode,
+                          " zeros; does f depend on lambda and y, with no pole in lambda?");
+    }
     const T reach =
         std::max(std::abs(*lambda), std::abs(linear_eigenvalue(mode + 1, guess).value_or(0) - *lambda));
     equation_.lambda_unit = reach > 0 ? reach : 1;

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <rootnet/eigenproblem/end_limit.hpp>
 #include <rootnet/eigenproblem/sturm_liouville.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
+#include <optional>
 
 namespace rootnet::detail {
 
@@ -26,7 +27,7 @@ struct EndTerms {
 
   [[nodiscard]] T error(T lambda) const {
     const T force = std::abs(potential) + std::abs(lambda) * mass;
-    return stiffness_error + std::abs(lambda) * mass_error + force * force * compliance;
+    return stiffness_error + std::abs(lambda) * mass_error + force * (force * compliance);
   }
 };
 
@@ -37,20 +38,19 @@ class IntervalEnd {
   /// `reach` is the signed distance from this end to the nearest breakpoint or the other end.
   IntervalEnd(const SturmLiouville<T>& problem, const BoundaryCondition<T>& condition, T end, T reach)
       : problem_(problem), end_(end), reach_(reach) {
-    const T p = limiting_exponent(coefficient_p);
+    const auto [p, limit] = approach_of_p();
     // Where 1 / p is not integrable, no value can be imposed: only the bounded solution has finite energy.
     const bool free = p > 1 - exact;
-    fixed_ = !free && (condition.beta == 0 || (p < -exact && condition.alpha != 0));
-    if (std::abs(p) <= exact && !fixed_) {
-      const T at_end = problem.p(end);
-      const T limit = std::isfinite(at_end) && at_end > 0 ? at_end : problem.p(at(probe_distance()));
-      robin_ = -std::copysign(limit, reach) * condition.alpha / condition.beta;
+    fixed_ = !free && (condition.beta == 0 || (p < -faint && condition.alpha != 0));
+    if (std::abs(p) <= faint && !fixed_) {
+      robin_ = -std::copysign(limit.value, reach) * condition.alpha / condition.beta;
+      robin_error_ = limit.error * std::abs(condition.alpha / condition.beta);
     }
     // Series solutions in whole powers, as at the ends of Legendre's equation, need no cap.
     const T order = std::round(p);
     singular_ = std::abs(p - order) > exact || order < 0 || order > 2;
     for (const CoefficientName which : {coefficient_q, coefficient_w}) {
-      const T exponent = limiting_exponent(which);
+      const T exponent = limiting_exponent(which, exponent_at(which, probe_distance()));
       const T whole = std::round(exponent);
       singular_ = singular_ || std::abs(exponent - whole) > T(1e-3) || whole < std::max(order - 1, T{0});
     }
@@ -66,7 +66,7 @@ class IntervalEnd {
   }
 
   [[nodiscard]] EndTerms<T> regular_terms() const {
-    return {.point = end_, .fixed = fixed_, .stiffness = robin_};
+    return {.point = end_, .fixed = fixed_, .stiffness = robin_, .stiffness_error = robin_error_};
   }
 
   /// The error is judged by how much the power laws drift towards the end.
@@ -81,8 +81,9 @@ class IntervalEnd {
     EndTerms<T> terms{.point = at(length), .mass = w * d * shape.w_share, .power = shape.power};
     terms.potential = robin_ + q * d * shape.q_share;
     terms.stiffness = p / d * shape.power + terms.potential;
-    terms.stiffness_error = safety * (p / d * (std::abs(shape.power - check.power) + shape.defect) +
-                                      std::abs(q * d * (shape.q_share - check.q_share)));
+    terms.stiffness_error =
+        robin_error_ + safety * (p / d * (std::abs(shape.power - check.power) + shape.defect) +
+                                 std::abs(q * d * (shape.q_share - check.q_share)));
     terms.mass_error = safety * w * d * std::abs(shape.w_share - check.w_share);
     terms.compliance = safety * safety * d / p;
     return terms;
@@ -90,12 +91,19 @@ class IntervalEnd {
 
  private:
   static constexpr T exact = T(1e-6);  // exponents are measured to about 1e-7
+  static constexpr T faint = T(0.01);  // a smaller exponent may hide a slow approach to a limit
   static constexpr T vanishing = 100;  // the exponent of a coefficient that is zero
 
   /// p, q and w as value * (d / distance)^exponent.
   struct Laws {
     T distance;
     std::array<T, 3> values, exponents;
+  };
+
+  /// p goes like d^exponent. If that is 0, it tends to `limit`; otherwise `limit` is only a guess.
+  struct Approach {
+    T exponent = 0;
+    EndLimit<T> limit{};
   };
 
   struct Shape {
@@ -109,6 +117,31 @@ class IntervalEnd {
     return std::min(length / 4, std::max(T(0x1p-30) * length, 4096 * spacing_at(end_)));
   }
 
+  [[nodiscard]] T closest_distance() const {
+    return std::max(16 * spacing_at(end_), T(1e-40) * std::abs(reach_));
+  }
+
+  /// This decides what the boundary condition means, so it must not be misled by noise or by p(end).
+  [[nodiscard]] Approach approach_of_p() const {
+    const T at_end = problem_.p(end_);
+    const T closest = problem_.p(at(closest_distance()));
+    const T drift = std::abs(closest - problem_.p(at(probe_distance()))) + 16 * spacing_at(at_end);
+    if (std::isnormal(at_end) && std::abs(closest - at_end) <= std::min(drift, at_end / 4)) {
+      return {.limit = {at_end}};
+    }
+    const T d = noiseless_distance(problem_.p, end_, reach_);
+    if (const auto limit = extrapolate_to_end(problem_.p, end_, std::copysign(d, reach_))) {
+      return {.limit = *limit};
+    }
+    // Further out than the probe, a smooth factor of p tilts the exponent in proportion to the distance.
+    const T probe = std::max(2 * d, probe_distance());
+    const T exponent = exponent_at(coefficient_p, probe);
+    const T tilt = exponent_at(coefficient_p, 2 * probe) - exponent;
+    const bool tilted = probe > probe_distance() && std::abs(tilt) < faint;
+    const T guess = problem_.p(at(probe));
+    return {limiting_exponent(coefficient_p, tilted ? exponent - tilt : exponent), {guess, guess}};
+  }
+
   [[nodiscard]] T exponent_at(CoefficientName which, T d) const {
     const T outer = coefficient(problem_, which)(at(d));
     const T inner = coefficient(problem_, which)(at(d / 2));
@@ -118,9 +151,8 @@ class IntervalEnd {
   }
 
   /// A coefficient such as x + 1e-12 looks like a power from afar, but levels off closer in.
-  [[nodiscard]] T limiting_exponent(CoefficientName which) const {
-    const T exponent = exponent_at(which, probe_distance());
-    const T closest = std::max(16 * spacing_at(end_), T(1e-40) * std::abs(reach_));
+  [[nodiscard]] T limiting_exponent(CoefficientName which, T exponent) const {
+    const T closest = closest_distance();
     const bool levels_off = std::isfinite(coefficient(problem_, which)(at(closest))) &&
                             std::abs(exponent_at(which, closest)) < std::abs(exponent) / 8;
     return levels_off ? 0 : exponent;
@@ -165,6 +197,7 @@ class IntervalEnd {
   T end_;
   T reach_;
   T robin_ = 0;
+  T robin_error_ = 0;
   bool fixed_ = false;
   bool singular_ = false;
 };

@@ -39,6 +39,9 @@ class ModeSolver {
     T record = infinity;
     std::size_t pieces_at_record = 0;
     for (int round = 0; round < most_rounds; ++round) {
+      // Where the spectrum is not discrete, the unit falls with the cap's length, and so do all budgets.
+      const WavePicture<T> picture(mesh_.pieces());
+      unit_ = picture.unit();
       std::vector<T> vectors;
       if (!find_modes(vectors)) break;
       const ErrorEstimate<T> estimate(mesh_, lambdas_, vectors, checkpoint_);
@@ -46,8 +49,7 @@ class ModeSolver {
       if (!std::ranges::all_of(verdict.eigenvalues, [](T lambda) { return std::isfinite(lambda); })) break;
       publish(estimate, verdict, std::move(vectors));
 
-      const std::vector<Cut<T>> cuts =
-          WavePicture<T>(mesh_.pieces()).cuts(lambdas_.back(), overload, mesh_.ends());
+      const std::vector<Cut<T>> cuts = picture.cuts(lambdas_.back(), overload, mesh_.ends());
       if (std::ranges::any_of(cuts, &Cut<T>::wanted)) {
         if (mesh_.refine(cuts)) continue;
         // Modes may be missing, so no value can be tied to its index.
@@ -87,7 +89,6 @@ class ModeSolver {
   void predict_mesh() {
     for (int round = 0; round < most_rounds; ++round) {
       const WavePicture<T> picture(mesh_.pieces());
-      unit_ = picture.unit();
       top_ = picture.level(T(last()) + T(1.5), top_);
       if (!mesh_.refine(picture.cuts(top_, capacity, mesh_.ends()))) return;
     }
