@@ -151,6 +151,11 @@ Reading read_number(std::string_view cell, Decimal decimal) {
   return read_respelled(cell, decimal);
 }
 
+bool is_numeric(std::string_view cell) {
+  const Fault fault = read_number(cell, Decimal::unsettled).fault;
+  return fault != Fault::not_a_number && fault != Fault::empty;
+}
+
 std::string_view explain(Fault fault, std::string_view cell, Decimal decimal) {
   if (fault == Fault::empty) return "is empty; write 0 for a missing term";
   if (fault == Fault::not_finite) return "is not finite";

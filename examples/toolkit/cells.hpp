@@ -37,6 +37,9 @@ struct Reading {
 /// Reads `1.5`, `1.5D+03`, `1+2i`, `1 - 2j`, `-i`, NumPy's `(1+2j)` and C++'s `(1,2)`.
 Reading read_number(std::string_view cell, Decimal decimal);
 
+/// Whether the cell is meant as a number, even one that `read_number` refuses.
+bool is_numeric(std::string_view cell);
+
 /// Whether the cell is like 1.234 or 12,345.
 bool may_group_thousands(std::string_view cell);
 

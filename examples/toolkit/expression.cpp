@@ -72,7 +72,7 @@ rootnet::BoundaryCondition<double> read_condition(std::string_view name, std::st
   if (word == "dirichlet") return rootnet::Dirichlet{};
   if (word == "neumann" || word == "bounded") return rootnet::Neumann{};
   const std::size_t equals = text.find('=');
-  if (equals == std::string_view::npos) {
+  if (equals == std::string_view::npos || equals != text.rfind('=')) {
     reject(name, " ", excerpt(text),
            " is not dirichlet, neumann, bounded, or an equation such as y' + 2*y = 0");
   }

@@ -12,11 +12,6 @@ namespace {
 
 using Lines = std::vector<const Line*>;
 
-bool is_numeric(std::string_view cell) {
-  const Fault fault = read_number(cell, Decimal::unsettled).fault;
-  return fault != Fault::not_a_number && fault != Fault::empty;
-}
-
 /// How well a separator turns a line into numbers.
 struct Split {
   char separator = no_separator;
@@ -46,9 +41,21 @@ Split best_split(std::string_view line, Decimal decimal, std::size_t header_widt
   return best;
 }
 
+/// Whether the line has the header's width, and a number under any of the powers.
+bool fits(std::string_view line, Decimal decimal, const Header& header) {
+  const Split split = best_split(line, decimal, header.width);
+  if (split.width != header.width) return false;
+  Cells cells;
+  split_cells(unbracketed(line), split.separator, cells);
+  return std::ranges::any_of(header.columns,
+                             [&](const Column& column) { return is_numeric(cells[column.position]); });
+}
+
 /// A title has words, and numbers in at most half of its cells. Anything else with a digit is taken for
-/// a row, so that a mistyped first row gets a message and is not skipped.
-bool is_title(std::string_view line, Decimal decimal) {
+/// a row, so that a mistyped first row gets a message and is not skipped. So is a line that fits a header
+/// with columns of labels.
+bool is_title(std::string_view line, Decimal decimal, const std::optional<Header>& header) {
+  if (header && !header->ignored.empty() && fits(line, decimal, *header)) return false;
   if (best_split(line, decimal).share() > 0.5) return false;
   const bool has_words = lower_case(line).find_first_of("abcfghklmnopqrstuvwxyz") != std::string::npos;
   return has_words || std::ranges::none_of(line, is_digit);
@@ -115,7 +122,8 @@ struct Preamble {
   std::vector<std::string> notes{};
 };
 
-Preamble read_preamble(const std::deque<Line>& head, const std::string& source, const ReadOptions& options) {
+Preamble read_preamble(const std::deque<Line>& head, const std::string& source, Decimal decimal,
+                       const std::optional<Header>& columns) {
   Preamble found;
   const Line* last_title = nullptr;
   for (const Line& line : head) {
@@ -132,7 +140,7 @@ Preamble read_preamble(const std::deque<Line>& head, const std::string& source, 
       found.header = read_header(line.text, place() + ": the header");
       if (found.header) continue;
     }
-    if (past_preamble || !is_title(line.text, options.decimal)) {
+    if (past_preamble || !is_title(line.text, decimal, columns ? columns : found.commented_header)) {
       found.rows.push_back(&line);
     } else {
       last_title = &line;
@@ -147,6 +155,17 @@ Preamble read_preamble(const std::deque<Line>& head, const std::string& source, 
   return found;
 }
 
+/// The first row shows the separator, unless degrees are mixed and it is a constant.
+Split split_of(const Preamble& found, const std::optional<Header>& header, const ReadOptions& options) {
+  const std::string& first = found.rows.front()->text;
+  if (header) return best_split(first, options.decimal, header->width);
+  for (const Line* row : found.rows) {
+    const Split split = best_split(row->text, options.decimal);
+    if (!options.mixed_degrees || split.separator != no_separator) return split;
+  }
+  return best_split(first, options.decimal);
+}
+
 }  // namespace
 
 std::string_view unbracketed(std::string_view line) {
@@ -156,16 +175,17 @@ std::string_view unbracketed(std::string_view line) {
 }
 
 Layout find_layout(const std::deque<Line>& head, const std::string& source, const ReadOptions& options) {
-  Preamble found = read_preamble(head, source, options);
-  if (found.rows.empty()) reject(source, " holds no coefficients");
-  Layout layout{.first_row = *found.rows.front(), .header = found.header, .notes = std::move(found.notes)};
-  if (!options.columns.empty()) {
-    layout.header = read_header(options.columns, "--columns");
-    if (!layout.header) reject("--columns ", excerpt(options.columns), " does not name powers like a0,a1,a2");
+  const std::optional<Header> columns = read_header(options.columns, "--columns");
+  if (!options.columns.empty() && !columns) {
+    reject("--columns ", excerpt(options.columns), " does not name powers like a0,a1,a2");
   }
+  Preamble found = read_preamble(head, source, options.decimal, columns);
+  if (found.rows.empty()) reject(source, " holds no coefficients");
+  Layout layout{.first_row = *found.rows.front(),
+                .header = columns ? columns : found.header,
+                .notes = std::move(found.notes)};
 
-  const Split split =
-      best_split(layout.first_row.text, options.decimal, layout.header ? layout.header->width : 0);
+  const Split split = split_of(found, layout.header, options);
   layout.separator = split.separator;
   layout.width = split.width;
   // NumPy writes its header as a comment, but so does anyone who merely remarks on a0 and a1.
@@ -185,7 +205,9 @@ Layout find_layout(const std::deque<Line>& head, const std::string& source, cons
         "(as numpy.roots and MATLAB), or give the file a header such as a0,a1,a2");
   } else if (layout.separator == ',' && options.decimal == Decimal::unsettled &&
              commas_are_ambiguous(found.rows)) {
-    reject(source, ", line ", layout.first_row.number, ": the commas in ", excerpt(layout.first_row.text),
+    const Line& row = **std::ranges::find_if(
+        found.rows, [](const Line* line) { return line->text.find(',') != std::string::npos; });
+    reject(source, ", line ", row.number, ": the commas in ", excerpt(row.text),
            " may be separators or decimal commas; pass --decimal point or --decimal comma");
   }
   if (!layout.header && !options.mixed_degrees && is_padded(layout)) {

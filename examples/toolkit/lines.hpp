@@ -24,9 +24,10 @@ inline bool is_comment(std::string_view text) {
   text = trim(text);
   if (!text.starts_with('#')) return text.starts_with('%');
   // Such errors, in any language, are like #N/A, #DIV/0! or #NAME?.
+  constexpr std::size_t longest_abbreviation = 6;  // the bytes of #N/A in Cyrillic
   const std::string_view cell = text.substr(0, text.find_first_of(",;|\t "));
-  return cell != "#N/A" && cell != "#NV" &&
-         !(cell.size() > 2 && (cell.ends_with('!') || cell.ends_with('?')));
+  const bool abbreviated = cell.size() <= longest_abbreviation && cell.find('/', 2) < cell.size() - 1;
+  return !abbreviated && cell != "#NV" && !(cell.size() > 2 && (cell.ends_with('!') || cell.ends_with('?')));
 }
 
 /// The lines of a stream that are not blank, whether they end in LF, CRLF or CR.

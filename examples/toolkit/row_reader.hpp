@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <exception>
 #include <istream>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,8 @@ class RowReader {
   void read_rows(std::size_t coefficients, Rows& rows);
   void append_named(const Line& line, const Header& header, std::vector<Complex>& coefficients);
   void append_listed(const Line& line, std::vector<Complex>& coefficients);
+  void check_comment(const Line& line);
+  void check_not_a_total(const Line& line, const Header& header, std::span<const Complex> row);
   void close_row(Rows& rows) const;
   Complex number_at(const Line& line, std::size_t position) const;
   std::string place(const Line& line) const;
@@ -39,6 +42,8 @@ class RowReader {
   ReadOptions options_;
   Layout layout_;
   Cells cells_;
+  std::vector<Complex> sums_;  ///< Of the labelled rows so far,
+  std::size_t summed_ = 0;     ///< and their number.
   std::size_t count_ = 0;
   std::exception_ptr failure_;
 };

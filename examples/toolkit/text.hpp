@@ -49,7 +49,10 @@ inline void replace_all(std::string& text, std::string_view from, std::string_vi
 /// A user's text for a message: short, and with nothing that a terminal would obey.
 inline std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
-  std::string shown(text.substr(0, longest));
+  const auto continues_a_character = [](char c) { return (c & 0xC0) == 0x80; };  // in UTF-8
+  std::size_t length = std::min(text.size(), longest);
+  while (0 < length && length < text.size() && continues_a_character(text[length])) --length;
+  std::string shown(text.substr(0, length));
   std::ranges::replace_if(shown, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
   return '"' + shown + (text.size() > longest ? "...\"" : "\"");
 }

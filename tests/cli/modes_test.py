@@ -59,6 +59,7 @@ class Modes(CommandCase):
                                    ("-q 'x = 2'", "has no ="), ("-p -1", "must be positive"),
                                    ("--to 1/0", "not finite"), ("--to 0", "is empty"), ("-n 0", "at least 1"),
                                    ("-n -1", "--count"), ("--left free", "is not dirichlet"),
+                                   ("--left 'y == 0'", "is not dirichlet"),
                                    ("--left 'y^2 = 0'", "not linear"), ("--left 'y = 1'", "equal 0"),
                                    ("--equation y --method fast", "needs a trainer"),
                                    ("--units 5", "trainers"),

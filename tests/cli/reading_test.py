@@ -50,7 +50,36 @@ class Reading(CommandCase):
 
     def test_a_row_of_totals_is_refused(self) -> None:
         text = "name,a0,a1,a2\nx,1.5,-3.5,1\ny,-2,0,0.5\nTotal,-0.5,-3.5,1.5\n"
-        self.check_refused("solve", text, "line 4: this looks like a row of totals")
+        for label in ("Total", "Summe", "\u5408\u8a08"):
+            self.check_refused("solve", text.replace("Total", label) + "# end\n",
+                               "line 4: this looks like a row of totals")
+        self.check_refused("solve", "n;a0;a1\n1;33,33;1\n2;33,33;-1\nSomme;66,67;0\n", "row of totals")
+        self.check_refused("solve", "name,a0,a1\nx,1,1\nTotal,5,5\ny,1,2\n", "line 3: this looks like")
+
+    def test_a_row_may_be_the_sum_of_others(self) -> None:
+        roots: list[list[complex]] = [[-1], [-3], [-2]]
+        self.check_roots("", "a0,a1\n1,1\n3,1\n4,2\n", roots)
+        self.check_roots("", "id,a0,a1\n1,1,1\n2,3,1\n3,4,2\n", roots)
+        self.check_roots("", "id,a0,a1\np,1,1\nq,3,1\nr,4,2\ns,5,1\n", [*roots, [-5]])
+
+    def test_labels_do_not_turn_rows_into_titles(self) -> None:
+        rows = "a,b,1,-2\nc,d,1,-3\n"
+        self.check_roots("--columns site,kind,a1,a0", rows, [[2], [3]])
+        self.check_roots("--columns site,kind,a1,a0", "Site,Kind,A,B\n" + rows, [[2], [3]])
+        self.check_roots("", "# site kind a1 a0\n" + rows, [[2], [3]])
+
+    def test_a_row_that_starts_like_a_comment_is_not_dropped(self) -> None:
+        for label in ("#3", "#b", "%RH"):
+            self.check_refused("solve", f"id,a1,a0\n{label},1,-2\nc,1,-3\n", "line 2: ")
+            self.check_refused("solve", f"id,a1,a0\nc,1,-3\n{label},1,-2\n", "may be a row or a comment")
+            self.check_roots("", f'id,a1,a0\n"{label}",1,-2\n# {label},1,-3\n', [[2]])
+        for cell in ("####", "#SAKNAS", "#N/D"):
+            self.check_refused("solve -d", f"1;-2\n{cell};3\n", "line 2")
+        self.check_refused("solve -d", "####;3\n1;-2\n", "line 1")
+        for cell in ("#N/D", "#\u041d/\u0414"):
+            self.check_refused("solve -d", f"1\n{cell}\n2\n", "line 2")
+        self.check_roots("-d", "# seed 7\n1 -2\n#1 -3\n# 1 -4\n####\n#a b\n", [[2]])
+        self.check_roots("-d", "1\t-2\n\t# indented\n", [[2]])
 
     def test_complex_values(self) -> None:
         # (x - i) (x - 2 + 0.5 i)
@@ -73,6 +102,9 @@ class Reading(CommandCase):
         text = "1,-3.5,1.5\n1,-4,\n5\n0.5,0,-2\n"
         self.check_refused("solve -d", text, "line 2: the row has 2 cells, but line 1 has 3")
         self.check_roots("-d --mixed-degrees", text, [ROOTS[0], [4], [], ROOTS[1]])
+        self.check_roots("-d --mixed-degrees", "5\n" + text, [[], ROOTS[0], [4], [], ROOTS[1]])
+        self.check_refused("solve -d --mixed-degrees", "5\n1,2\n3,4\n", 'line 2: the commas in "1,2"')
+        self.check_refused("solve -d --mixed-degrees", "1 2\n[]\n", "line 2: the row holds no coefficients")
 
     def test_the_order_is_never_guessed(self) -> None:
         for text in ("1,2,3\n", "a1,a2,a3\n1,2,3\n", "A,B,C\n1,2,3\n"):
@@ -102,6 +134,7 @@ class Reading(CommandCase):
                               for cell in ("1/2", "5%", "0x10", "--1", "1+2", "1e", "2i+3i", "1 2", "-"))):
             self.check_refused("solve -a", f"1,2,3\n\n1,{cell},3\n", f"line 3, column 2: {fault}")
         self.check_refused("solve -a", "1,(3.25),3\n", 'column 2: "(3.25)" may be a negative number')
+        self.check_refused("solve -a", "1,2,3\n1,a" + "\u00e9" * 40 + ",3\n", '\u00e9..." is not a number')
         self.check_refused("solve -a", "1\t\t3\n", "column 2: the cell is empty")
         self.assertIn("ends in empty cells", self.rootnet("solve -a", "1,2,\n").errors)
         self.check_refused("solve -a", "O.5,2,3\n1,2,3\n", "line 1, column 1")
@@ -111,6 +144,7 @@ class Reading(CommandCase):
 
     def test_files_that_are_not_tables(self) -> None:
         self.check_refused("solve -a", "", "holds no coefficients")
+        self.check_refused("solve -a", "[]\n", "holds no coefficients")
         self.check_refused("solve", "a0,a1\n", "holds no coefficients")
         self.check_refused("solve -a absent.csv", "", 'cannot open "absent.csv"')
         self.check_refused("solve -a .", "", "is a folder")
