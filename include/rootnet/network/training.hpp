@@ -93,7 +93,7 @@ inline SampleSplit split_samples(std::size_t count, const TrainingOptions& optio
 
 /// Onto [-1, 1], or onto [0, 1] for an output layer that is never negative.
 inline MinMaxScaling target_scaling_for(const Network& network, const Eigen::MatrixXd& targets) {
-  const MinMaxScaling scaling = MinMaxScaling::of(targets);
+  MinMaxScaling scaling = MinMaxScaling::of(targets);
   const Activation output = network.layers().back().activation;
   if (output != Activation::logistic && output != Activation::relu) return scaling;
   return {scaling.centers - scaling.half_ranges, 2 * scaling.half_ranges};
