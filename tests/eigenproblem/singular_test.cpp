@@ -155,6 +155,8 @@ TEST_CASE("problems without a discrete spectrum do not converge") {
   }
   CHECK(solve_modes(Problem{.q = [](double x) { return -1 / (x * x); }}, 3).status ==
         Status::resolution_limit);
+  CHECK(solve_modes(Problem{.q = [](double x) { return -1e-12 / (x * x * x); }}, 3).status ==
+        Status::resolution_limit);
 }
 
 TEST_CASE("an eigenfunction follows its power law right up to a singular end") {

@@ -48,7 +48,8 @@ class IntervalEnd {
     }
     // Series solutions in whole powers, as at the ends of Legendre's equation, need no cap.
     const T order = std::round(p);
-    singular_ = std::abs(p - order) > exact || order < 0 || order > 2;
+    bottomless_ = is_bottomless(p);
+    singular_ = bottomless_ || std::abs(p - order) > exact || order < 0 || order > 2;
     for (const CoefficientName which : {coefficient_q, coefficient_w}) {
       const T exponent = limiting_exponent(which, exponent_at(which, probe_distance()));
       const T whole = std::round(exponent);
@@ -84,6 +85,7 @@ class IntervalEnd {
     terms.stiffness_error =
         robin_error_ + safety * (p / d * (std::abs(shape.power - check.power) + shape.defect) +
                                  std::abs(q * d * (shape.q_share - check.q_share)));
+    if (bottomless_) terms.stiffness_error += p / d;
     terms.mass_error = safety * w * d * std::abs(shape.w_share - check.w_share);
     terms.compliance = safety * safety * d / p;
     return terms;
@@ -158,6 +160,14 @@ class IntervalEnd {
     return levels_off ? 0 : exponent;
   }
 
+  /// A well deeper than Hardy's -(a - 1)^2 p / (4 d^2) has no lowest mode, however faint it looks from
+  /// the cap. This asks for far more than that, so that rounding errors in q cannot pass for one.
+  [[nodiscard]] bool is_bottomless(T a) const {
+    const T d = closest_distance();
+    const T strength = problem_.q(at(d)) * d * d / problem_.p(at(d));
+    return std::isfinite(strength) && strength < -1 - (a - 1) * (a - 1);
+  }
+
   [[nodiscard]] Laws laws_at(T d) const {
     Laws laws{std::abs(at(d) - end_), {}, {}};
     for (const CoefficientName which : all_coefficients) {
@@ -200,6 +210,7 @@ class IntervalEnd {
   T robin_error_ = 0;
   bool fixed_ = false;
   bool singular_ = false;
+  bool bottomless_ = false;
 };
 
 }  // namespace rootnet::detail
