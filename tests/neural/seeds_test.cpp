@@ -32,6 +32,7 @@ TEST_CASE("pretrained seeds give the roots that polygon seeds do, in fewer sweep
       CHECK(samples::declined_share(neural) <= 0.01);
       CHECK(samples::mean_sweeps(neural) < 5 + 0.12 * static_cast<double>(degree));
       // Below degree 5 the default seeds are the closed forms.
+      CHECK(samples::mean_sweeps(neural) < (degree < 5 ? 5 : 0.75 * samples::mean_sweeps(polygon)));
       if (degree >= 5) CHECK(samples::mean_sweeps(neural) < samples::mean_sweeps(polygon) - 1);
     }
   }

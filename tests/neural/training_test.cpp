@@ -24,6 +24,7 @@ TEST_CASE("trained seeds save sweeps on unseen rows, as their report says") {
   const std::vector<double> unseen = samples::uniform_rows(2000, degree, 2);
   const double neural = samples::mean_sweeps(solve_batch<DurandKerner>(unseen, degree, seeds));
   const double polygon = samples::mean_sweeps(solve_batch<DurandKerner>(unseen, degree));
+  CHECK(polygon > 1.6 * neural);
   CHECK(neural < 5.3);
   CHECK(neural < polygon - 2);
 
