@@ -95,6 +95,7 @@ class Regression {
   }
 
   [[nodiscard]] std::size_t sample_count() const { return static_cast<std::size_t>(inputs_.cols()); }
+  [[nodiscard]] Eigen::VectorXd mean_target() const { return targets_.rowwise().mean(); }
 
   [[nodiscard]] double value(const Eigen::VectorXd& parameters) const { return errors_in<T>(parameters)[0]; }
 

@@ -102,12 +102,12 @@ inline MinMaxScaling target_scaling_for(const Network& network, const Eigen::Mat
 /// Random output weights are mostly noise, which a swarm needs thousands of iterations to remove. So a
 /// network that is worse than always predicting the mean is made to predict nearly that.
 template <class Errors>
-void start_no_worse_than_mean(Network& network, const Errors& errors, const Eigen::VectorXd& mean) {
+void start_no_worse_than_mean(Network& network, const Errors& errors) {
   constexpr double kept_share = 0.01;  // with zeros, the hidden layers would have no gradient
   const std::size_t output = network.layers().size() - 1;
   Network quiet = network;
   quiet.weights(output) *= kept_share;
-  quiet.biases(output) = mean;
+  quiet.biases(output) = errors.mean_target();
   if (errors.value(quiet.parameters()) < errors.value(network.parameters())) network = std::move(quiet);
 }
 
@@ -173,16 +173,13 @@ TrainingResult train(const Network& network, const Eigen::Ref<const Eigen::Matri
   const auto validation =
       split.validation.empty() ? std::nullopt : std::optional(errors_on(split.validation));
 
-  const Eigen::VectorXd mean =
-      result.model.target_scaling.scale(detail::gather(targets, split.training)).rowwise().mean();
-
   const std::uint64_t weights_seed = random();
   detail::Runs runs(options.runs, options.progress);
   detail::parallel_for(options.runs, options.threads, [&](std::size_t run, std::size_t) {
     if (runs.cancelled()) return;
     Network trained = network;
     if (run > 0) trained.randomize(weights_seed + run);
-    detail::start_no_worse_than_mean(trained, training, mean);
+    detail::start_no_worse_than_mean(trained, training);
     Optimizer own = optimizer;
     if constexpr (requires { own.seed += run; }) own.seed += run;
     Progress last;

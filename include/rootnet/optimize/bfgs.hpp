@@ -23,7 +23,7 @@ class InverseHessian {
   /// -H g
   [[nodiscard]] Vector direction(const Vector& gradient) const {
     if (lower_.size() != 0) return -times(gradient);
-    return -scales_.cwiseProduct(Vector(scales_.cwiseProduct(gradient)).stableNormalized());
+    return steepest_descent(gradient, scales_);
   }
 
   /// Makes H y = s, for a step s that changed the gradient by y.

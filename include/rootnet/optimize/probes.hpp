@@ -11,6 +11,12 @@
 
 namespace rootnet::detail {
 
+/// The step of steepest descent that has length 1 when each x_i is measured in units of scales_i.
+template <class Vector>
+Vector steepest_descent(const Vector& gradient, const Vector& scales) {
+  return -scales.cwiseProduct(Vector(scales.cwiseProduct(gradient)).stableNormalized());
+}
+
 /// Each probe moves x_i by at most reach * (|x_i| + reach), where reach^2 is the tolerance on x.
 template <DifferentiableObjective F>
 class Probes {
@@ -41,8 +47,7 @@ class Probes {
   /// Down the gradient from a smooth minimum, the slope soon turns upward and far outgrows that at x.
   [[nodiscard]] Stop verdict(const Eigen::VectorXd& x, const Eigen::VectorXd& gradient) const {
     constexpr double growth = 10;  // across a kink the slope merely changes sign
-    const Eigen::VectorXd scales = sizes(x);
-    const Eigen::VectorXd down = -scales.cwiseProduct(scales.cwiseProduct(gradient).stableNormalized());
+    const Eigen::VectorXd down = steepest_descent(gradient, sizes(x));
     Eigen::VectorXd beyond;
     const double cost = cost_and_gradient_of(objective_, x + reach_ * down, beyond);
     if (!std::isfinite(cost + beyond.dot(down))) return Stop::not_finite;
