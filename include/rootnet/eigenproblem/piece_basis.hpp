@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/network/product.hpp>
+#include <rootnet/network/detail/product.hpp>
 
 #include <Eigen/Core>
 #include <Eigen/Eigenvalues>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <rootnet/network/activation.hpp>
+#include <rootnet/network/detail/product.hpp>
 #include <rootnet/network/feedforward.hpp>
-#include <rootnet/network/product.hpp>
 #include <rootnet/optimize/objective.hpp>
 
 #include <Eigen/Core>

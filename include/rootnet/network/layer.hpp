@@ -1,7 +1,7 @@
 #pragma once
 
 #include <rootnet/network/activation.hpp>
-#include <rootnet/network/product.hpp>
+#include <rootnet/network/detail/product.hpp>
 #include <rootnet/optimize/objective.hpp>
 
 #include <Eigen/Core>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <rootnet/network/backpropagation.hpp>
-#include <rootnet/network/curvature.hpp>
+#include <rootnet/network/detail/curvature.hpp>
 #include <rootnet/network/feedforward.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>

@@ -3,10 +3,10 @@
 #include <rootnet/core/parallel.hpp>
 #include <rootnet/core/progress.hpp>
 #include <rootnet/core/random.hpp>
-#include <rootnet/network/early_stopping.hpp>
+#include <rootnet/network/detail/early_stopping.hpp>
+#include <rootnet/network/detail/runs.hpp>
 #include <rootnet/network/feedforward.hpp>
 #include <rootnet/network/regression.hpp>
-#include <rootnet/network/runs.hpp>
 #include <rootnet/network/scaling.hpp>
 #include <rootnet/optimize/levenberg_marquardt.hpp>
 #include <rootnet/optimize/optimizer.hpp>

@@ -2,8 +2,8 @@
 
 // Turns a user's polynomials into the inputs and targets of a seed network.
 
+#include <rootnet/network/detail/product.hpp>
 #include <rootnet/network/feedforward.hpp>
-#include <rootnet/network/product.hpp>
 #include <rootnet/neural/features.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
 #include <rootnet/roots/batch.hpp>

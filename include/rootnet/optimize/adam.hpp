@@ -1,9 +1,9 @@
 #pragma once
 
 #include <rootnet/core/random.hpp>
+#include <rootnet/optimize/detail/probes.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
-#include <rootnet/optimize/probes.hpp>
 
 #include <algorithm>
 #include <cmath>

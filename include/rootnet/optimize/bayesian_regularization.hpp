@@ -1,7 +1,7 @@
 #pragma once
 
-#include <rootnet/optimize/damped_step.hpp>
-#include <rootnet/optimize/evidence.hpp>
+#include <rootnet/optimize/detail/damped_step.hpp>
+#include <rootnet/optimize/detail/evidence.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
 

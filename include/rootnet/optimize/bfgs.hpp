@@ -1,9 +1,9 @@
 #pragma once
 
-#include <rootnet/optimize/line_search.hpp>
+#include <rootnet/optimize/detail/line_search.hpp>
+#include <rootnet/optimize/detail/probes.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
-#include <rootnet/optimize/probes.hpp>
 
 #include <algorithm>
 #include <utility>

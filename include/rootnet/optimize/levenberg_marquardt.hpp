@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/optimize/damped_step.hpp>
+#include <rootnet/optimize/detail/damped_step.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
 

@@ -8,8 +8,8 @@
 // The inner sum is formed first, so the number of outputs drops out of the leading cost.
 
 #include <rootnet/network/backpropagation.hpp>
+#include <rootnet/network/detail/product.hpp>
 #include <rootnet/network/feedforward.hpp>
-#include <rootnet/network/product.hpp>
 
 #include <Eigen/Core>
 
