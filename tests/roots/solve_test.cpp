@@ -194,3 +194,10 @@ TEST_CASE("the textbook iteration comes back from a circle where its products ar
   for (const auto& root : solve(p).roots)
     CHECK(std::ranges::any_of(found, [&](const auto& z) { return std::abs(z / root - 1.0) < 1e-9; }));
 }
+
+TEST_CASE("a part far below the modulus stays inside the disc") {
+  // The pair is -d +- i sqrt(1 - d^2), but for terms of order 2^-900.
+  const Reference d = ldexp(Reference(1), -67);
+  const auto pair = solve(RealPolynomial::from_ascending({0x1p-900, 1, 0x1p-66, 1}));
+  CHECK(std::ranges::count_if(pair.roots, [&](const auto& z) { return abs(z.real() + d) < d / 2; }) == 2);
+}

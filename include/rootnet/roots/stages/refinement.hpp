@@ -78,14 +78,16 @@ class Refinement {
       for (const std::size_t j : group)
         radius = std::max(radius, (abs(nodes[j] - centre) + radii_[j]) * gershgorin_slack);
       Cluster cluster{centre.exact, radius, group.size()};
-      const auto snap_to_zero = [&](BigInt& part, const WideReal& size) {
+      const auto snap_to_zero = [&](BigInt& part) {
+        // The part is measured by itself: beside a larger one, a rounded copy would have lost it.
+        const WideReal size = abs(GridPoint(part, 0, centre.exact.exponent).rounded());
         if (!(size <= radius * gershgorin_slack)) return false;
         part = 0;
         cluster.radius += size * gershgorin_slack;
         return true;
       };
-      snap_to_zero(cluster.centre.re, abs(as_complex(real(centre.z))));
-      const bool on_axis = snap_to_zero(cluster.centre.im, abs(as_complex(imag(centre.z))));
+      snap_to_zero(cluster.centre.re);
+      const bool on_axis = snap_to_zero(cluster.centre.im);
       if (real_coefficients && !on_axis) cluster.count /= 2;
       found.push_back(std::move(cluster));
     });
