@@ -7,9 +7,11 @@
 #include <complex>
 #include <limits>
 #include <list>
+#include <numbers>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace {
 
@@ -108,4 +110,20 @@ TEST_CASE("printing") {
   CHECK(printed(Real::from_ascending({1, 0, -1})) == "-x^2 + 1");
   CHECK(printed(Complex::from_ascending({-2, 1i})) == "(0,1) x - 2");
   CHECK(printed(Real{}) == "0");
+}
+
+TEST_CASE("from_roots is accurate whatever the order of the roots") {
+  // (x^50 - 1)^2 from its roots, in the order of their angles.
+  std::vector<std::complex<double>> roots{1, 1, -1, -1};
+  for (int k = 1; k < 25; ++k) {
+    const auto z = std::polar(1.0, std::numbers::pi * k / 25);
+    roots.insert(roots.end(), {z, z, std::conj(z), std::conj(z)});
+  }
+  const Real real = Real::from_roots(roots);
+  const Complex complex = Complex::from_roots(roots);
+  for (std::size_t k = 0; k <= 100; ++k) {
+    const double exact = k == 50 ? -2 : k % 50 == 0;
+    CHECK(std::abs(real[k] - exact) < 1e-13);
+    CHECK(std::abs(complex[k] - exact) < 1e-13);
+  }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/polynomial/leja.hpp>
 #include <rootnet/polynomial/number.hpp>
 #include <rootnet/polynomial/small_vector.hpp>
 
@@ -66,18 +67,19 @@ class Polynomial {
       if (!detail::is_finite(root)) detail::throw_not_finite("root", pending.size(), root);
       pending.emplace_back(Real(detail::real_part(root)), Real(detail::imag_part(root)));
     }
+    if constexpr (!detail::is_complex<T>) drop_conjugates(pending);
+    std::vector<detail::WideComplex> points(pending.size());
+    std::transform(pending.begin(), pending.end(), points.begin(), detail::to_wide<std::complex<Real>>);
+
     std::vector<T> product{T(1)};
-    for (auto root = pending.begin(); root != pending.end(); ++root) {
+    for (const std::size_t i : detail::leja_order(points, !detail::is_complex<T>)) {
+      const std::complex<Real>& root = pending[i];
       if constexpr (detail::is_complex<T>) {
-        multiply(product, {-*root, T(1)});
-      } else if (root->imag() == 0) {
-        multiply(product, {-root->real(), T(1)});
+        multiply(product, {-root, T(1)});
+      } else if (root.imag() == 0) {
+        multiply(product, {-root.real(), T(1)});
       } else {
-        const auto partner = std::find(root + 1, pending.end(), std::conj(*root));
-        if (partner == pending.end()) throw_unpaired(*root);
-        pending.erase(partner);
-        multiply(product,
-                 {root->real() * root->real() + root->imag() * root->imag(), -2 * root->real(), T(1)});
+        multiply(product, {root.real() * root.real() + root.imag() * root.imag(), -2 * root.real(), T(1)});
       }
     }
     return from_ascending(product);
@@ -151,6 +153,16 @@ class Polynomial {
       T sum(0);
       for (std::size_t j = 0; j < factor.size() && j <= k; ++j) sum += factor.begin()[j] * product[k - j];
       product[k] = sum;
+    }
+  }
+
+  /// Keeps one root of each conjugate pair.
+  static void drop_conjugates(std::vector<std::complex<Real>>& roots) {
+    for (auto root = roots.begin(); root != roots.end(); ++root) {
+      if (root->imag() == 0) continue;
+      const auto partner = std::find(root + 1, roots.end(), std::conj(*root));
+      if (partner == roots.end()) throw_unpaired(*root);
+      roots.erase(partner);
     }
   }
 

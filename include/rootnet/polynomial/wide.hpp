@@ -102,6 +102,7 @@ inline bool operator<=(const WideReal& a, const WideReal& b) {
 }
 
 inline WideComplex as_complex(const WideReal& x) { return WideComplex::exactly(x.mantissa, x.blocks); }
+inline WideComplex conj(const WideComplex& z) { return WideComplex::exactly(conj(z.mantissa), z.blocks); }
 inline WideReal real(const WideComplex& z) { return {z.mantissa.re, z.blocks}; }
 inline WideReal imag(const WideComplex& z) { return {z.mantissa.im, z.blocks}; }
 inline WideReal abs(const WideComplex& z) { return WideReal::exactly(sqrt(norm(z.mantissa)), z.blocks); }
