@@ -127,3 +127,15 @@ TEST_CASE("from_roots is accurate whatever the order of the roots") {
     CHECK(std::abs(complex[k] - exact) < 1e-13);
   }
 }
+
+TEST_CASE("an integer is taken exactly or refused") {
+  constexpr long long odd = (1LL << 53) + 1;
+  CHECK_THROWS_WITH_AS(Real::from_ascending(std::array{1LL, -odd}),
+                       doctest::Contains("coefficient 1 is an integer"), std::invalid_argument);
+  CHECK_THROWS_AS(Complex::from_descending(std::array{~0ULL}), std::invalid_argument);
+  CHECK_THROWS_WITH_AS(Real::from_roots(std::array{odd}), doctest::Contains("root 0"), std::invalid_argument);
+  CHECK_THROWS_AS(rootnet::Polynomial<float>::from_ascending(std::array{(1 << 24) + 1}),
+                  std::invalid_argument);
+  CHECK(Real::from_ascending(std::array{odd - 2, odd + 1, std::numeric_limits<long long>::min()}) ==
+        Real::from_ascending({0x1p53 - 1, 0x1p53 + 2, -0x1p63}));
+}

@@ -82,6 +82,15 @@ int binary_exponent(const R& x) {
   return exponent;
 }
 
+/// Whether `R` holds the integer exactly, given that it is within R's range.
+template <class R, class Integer>
+bool holds_integer(Integer x) {
+  using std::abs;
+  using std::ldexp;
+  while (x != 0 && x % 2 == 0) x /= 2;
+  return abs(static_cast<R>(x)) < ldexp(R(1), std::numeric_limits<R>::digits);
+}
+
 /// x 2^exponent, going to zero or infinity however large the exponent.
 template <class R>
 R times_power_of_two(const R& x, long long exponent) {

@@ -27,6 +27,29 @@ template <class T>
   throw std::invalid_argument(message.str());
 }
 
+[[noreturn]] inline void throw_not_held(const char* what, std::size_t index, const char* reason) {
+  throw std::invalid_argument(std::string("rootnet: ") + what + ' ' + std::to_string(index) + reason);
+}
+
+/// The caller's value as a `T`. It may be rounded, unless it is an integer or would become zero.
+template <class T, class Value>
+T converted(const Value& value, const char* what, std::size_t index) {
+  using Real = RealOf<T>;
+  static_assert(is_complex<T> || !is_complex<Value>, "rootnet: a real polynomial takes real coefficients");
+  T x(static_cast<Real>(real_part(value)));
+  if constexpr (is_complex<Value>) x.imag(static_cast<Real>(value.imag()));
+  if (!is_finite(x)) throw_not_finite(what, index, x);
+  if constexpr (std::numeric_limits<Value>::is_integer) {
+    if constexpr (std::numeric_limits<Value>::digits > std::numeric_limits<Real>::digits) {
+      if (!holds_integer<Real>(value))
+        throw_not_held(what, index, " is an integer with more digits than the number type holds");
+    }
+  } else if constexpr (!std::is_same_v<RealOf<Value>, Real>) {
+    if (x == T(0) && value != Value(0)) throw_not_held(what, index, " is too small for the number type");
+  }
+  return x;
+}
+
 /// Ascending coefficients without the exact zeros at the top.
 template <class T>
 std::span<const T> trimmed(std::span<const T> coefficients) {
@@ -46,7 +69,8 @@ class Polynomial {
   /// The zero polynomial.
   Polynomial() = default;
 
-  /// Throws std::invalid_argument, naming the index, if a coefficient is NaN or beyond the range of `T`.
+  /// Throws std::invalid_argument, naming the index, if a coefficient is NaN, beyond the range of `T`, or an
+  /// integer that `T` would round.
   template <class Range = std::initializer_list<T>>
   static Polynomial from_ascending(const Range& coefficients) {
     return collect(coefficients).trim();
@@ -63,10 +87,8 @@ class Polynomial {
   template <class Range = std::initializer_list<std::complex<Real>>>
   static Polynomial from_roots(const Range& roots) {
     std::vector<std::complex<Real>> pending;
-    for (const auto& root : roots) {
-      if (!detail::is_finite(root)) detail::throw_not_finite("root", pending.size(), root);
-      pending.emplace_back(Real(detail::real_part(root)), Real(detail::imag_part(root)));
-    }
+    for (const auto& root : roots)
+      pending.push_back(detail::converted<std::complex<Real>>(root, "root", pending.size()));
     if constexpr (!detail::is_complex<T>) drop_conjugates(pending);
     std::vector<detail::WideComplex> points(pending.size());
     std::transform(pending.begin(), pending.end(), points.begin(), detail::to_wide<std::complex<Real>>);
@@ -129,16 +151,8 @@ class Polynomial {
     Polynomial p;
     if constexpr (requires { std::size(values); })
       p.coefficients_.reserve(static_cast<std::size_t>(std::size(values)));
-    for (const auto& value : values) {
-      const auto coefficient = static_cast<T>(value);
-      if (!detail::is_finite(coefficient))
-        detail::throw_not_finite("coefficient", p.coefficients_.size(), coefficient);
-      if (coefficient == T(0) && value != std::remove_cvref_t<decltype(value)>(0)) {
-        throw std::invalid_argument("rootnet: coefficient " + std::to_string(p.coefficients_.size()) +
-                                    " is too small for the number type");
-      }
-      p.coefficients_.push_back(coefficient);
-    }
+    for (const auto& value : values)
+      p.coefficients_.push_back(detail::converted<T>(value, "coefficient", p.coefficients_.size()));
     return p;
   }
 
