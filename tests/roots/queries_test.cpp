@@ -9,6 +9,11 @@
 #include <limits>
 #include <numbers>
 #include <stdexcept>
+#include <vector>
+
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
 
 using namespace rootnet;
 using namespace rootnet::test;
@@ -62,3 +67,21 @@ TEST_CASE("wide discs give no verdict") {
   CHECK(stability(solve(p), UnitCircle{}) == Stability::inside);
   CHECK(stability(solve(p, {.accuracy = Accuracy::backward_stable}), UnitCircle{}) == Stability::boundary);
 }
+
+#if defined(__x86_64__)
+TEST_CASE("subnormal numbers count also while the caller flushes them to zero") {
+  static const volatile double tiny = 0x1p-1030;
+  const std::vector<float> floats{1, 0x1p-140F};
+  const unsigned modes = _mm_getcsr();
+  _mm_setcsr(modes | 0x8040);
+  const auto steep = RealPolynomial::from_ascending({0x1p-1000, double{tiny}});
+  const auto widened = RealPolynomial::from_ascending(floats);
+  const auto roots = real_roots(RealPolynomial::from_ascending({-1e-300, 1e10}), -1.0, 0.0);
+  const Stability verdict = stability(solve(RealPolynomial::from_ascending({1e-300, 1e10})), LeftHalfPlane{});
+  _mm_setcsr(modes);
+  CHECK(steep.degree() == 1);
+  CHECK(widened[1] == 0x1p-140);
+  CHECK(roots.empty());
+  CHECK(verdict == Stability::inside);
+}
+#endif

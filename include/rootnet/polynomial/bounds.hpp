@@ -31,6 +31,7 @@ template <class T>
 BoundedValue<RealOf<T>> evaluate_with_error(const Polynomial<T>& p, const std::complex<RealOf<T>>& z) {
   using Real = RealOf<T>;
   using std::abs;
+  const detail::simd::DefaultModes<Real> modes;
   const Real modulus = abs(z);
   Real magnitude = 0;
   for (std::size_t k = p.degree() + 1; k-- > 0;) magnitude = magnitude * modulus + abs(p[k]);

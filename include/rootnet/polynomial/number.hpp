@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <complex>
+#include <cstdint>
 #include <limits>
 #include <type_traits>
 
@@ -58,6 +60,18 @@ template <class T>
 bool is_finite(const T& x) {
   using std::isfinite;
   return isfinite(real_part(x)) && isfinite(imag_part(x));
+}
+
+/// x == 0, also while the processor treats subnormal numbers as zero.
+template <class T>
+bool is_zero(const T& x) {
+  if constexpr (is_complex<T>) {
+    return is_zero(x.real()) && is_zero(x.imag());
+  } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+    return std::bit_cast<std::conditional_t<sizeof x == 4, std::uint32_t, std::uint64_t>>(x) << 1 == 0;
+  } else {
+    return x == 0;
+  }
 }
 
 /// max(|re|, |im|), which cannot overflow. It may hide a NaN.

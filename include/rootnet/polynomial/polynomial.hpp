@@ -3,6 +3,7 @@
 #include <rootnet/polynomial/leja.hpp>
 #include <rootnet/polynomial/number.hpp>
 #include <rootnet/polynomial/small_vector.hpp>
+#include <rootnet/simd/floating_point_modes.hpp>
 
 #include <algorithm>
 #include <complex>
@@ -132,7 +133,7 @@ class Polynomial {
   friend std::ostream& operator<<(std::ostream& out, const Polynomial& p) {
     if (p.is_zero()) return out << 0;
     for (std::size_t k = p.degree() + 1; k-- > 0;) {
-      if (p[k] == T(0)) continue;
+      if (detail::is_zero(p[k])) continue;
       const bool negative = detail::imag_part(p[k]) == 0 && detail::real_part(p[k]) < 0;
       const T size = negative ? T(-p[k]) : p[k];
       out << (k == p.degree() ? (negative ? "-" : "") : (negative ? " - " : " + "));
@@ -148,6 +149,10 @@ class Polynomial {
  private:
   template <class Range>
   static Polynomial collect(const Range& values) {
+    using Value = std::remove_cvref_t<decltype(*std::begin(values))>;
+    // Converting is arithmetic, which could flush a subnormal number to zero. Copying is not.
+    [[maybe_unused]] const std::conditional_t<std::is_same_v<Value, T>, bool,
+                                              detail::simd::DefaultModes<Real>> modes{};
     Polynomial p;
     if constexpr (requires { std::size(values); })
       p.coefficients_.reserve(static_cast<std::size_t>(std::size(values)));
@@ -157,7 +162,7 @@ class Polynomial {
   }
 
   Polynomial trim() && {
-    while (!is_zero() && coefficients_.back() == T(0)) coefficients_.pop_back();
+    while (!is_zero() && detail::is_zero(coefficients_.back())) coefficients_.pop_back();
     return std::move(*this);
   }
 

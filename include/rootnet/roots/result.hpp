@@ -2,6 +2,7 @@
 
 #include <rootnet/core/status.hpp>
 #include <rootnet/polynomial/small_vector.hpp>
+#include <rootnet/simd/floating_point_modes.hpp>
 
 #include <algorithm>
 #include <complex>
@@ -49,6 +50,7 @@ struct DistinctRoot {
 template <class Result>
 auto distinct_roots(const Result& result) {
   using Real = typename decltype(result.radii)::value_type;
+  const detail::simd::DefaultModes<Real> modes;
   std::vector<DistinctRoot<std::complex<Real>, Real>> distinct;
   for (std::size_t i = 0; i < result.roots.size(); ++i) {
     const auto same = [&](const auto& seen) { return seen.value == result.roots[i]; };
