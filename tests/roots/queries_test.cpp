@@ -85,3 +85,14 @@ TEST_CASE("subnormal numbers count also while the caller flushes them to zero") 
   CHECK(verdict == Stability::inside);
 }
 #endif
+
+TEST_CASE("an overflowed root on the imaginary axis gives no verdict") {
+  // The root is -2^2000 i.
+  const auto p =
+      Polynomial<std::complex<double>>::from_ascending({{0x3p1000, 0x1p1000}, {0x1p-1000, -0x3p-1000}});
+  for (const Accuracy accuracy : {Accuracy::full, Accuracy::backward_stable}) {
+    const auto result = solve(p, {.accuracy = accuracy});
+    CHECK(result.status == Status::out_of_range);
+    CHECK(stability(result, LeftHalfPlane{}) == Stability::boundary);
+  }
+}

@@ -112,6 +112,9 @@ class LastRoots {
     const Real least = Limits::denorm_min() > 0 ? Limits::denorm_min() : Limits::min();
     const bool overflows = !is_finite(re) || !is_finite(im);
     if (overflows || abs(z) < abs(to_wide(least))) report_.status = Status::out_of_range;
+    // An infinite real part vouches for its sign, so it needs a disc that clears the imaginary axis.
+    if (!is_finite(re) && !(radius * gershgorin_slack < abs(as_complex(real(z)))))
+      return {0, im < 0 ? -Limits::infinity() : Limits::infinity(), Limits::infinity()};
     if (overflows || !radius.is_finite()) return {re, im, Limits::infinity()};
     // Parts below the normal range are rounded a second time, and so is the radius.
     return {re, im, narrow<Real>(radius * gershgorin_slack) + 2 * least};
