@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import shlex
 import shutil
 import subprocess
@@ -98,6 +99,24 @@ class Package(unittest.TestCase):
         # FetchContent ends in add_subdirectory, so the test above has compiled the same command.
         self.configure_consumer(f"-DROOTNET_FOLDER={SOURCE}")
         self.check_nothing_leaks()
+
+    def test_lax_arithmetic_is_refused(self) -> None:
+        def verdict(*flags: str) -> str:
+            program = self.folder / "program"
+            try:
+                run(os.environ["CXX"], "-std=c++20", "-O2", *flags, f"-I{SOURCE}/include",
+                    SOURCE / "tests/package/lax_arithmetic.cpp", "-o", program)
+            except AssertionError as refusal:
+                return str(refusal)
+            return run(program)
+
+        self.assertEqual(verdict(), "accepted\n")
+        if "clang" in run(os.environ["CXX"], "--version"):
+            lax = ["-fno-honor-infinities", "-fno-honor-nans", "-funsafe-math-optimizations"]
+        else:
+            lax = ["-DOFAST_PRAGMA"] + (["-mfpmath=both"] if platform.machine() == "x86_64" else [])
+        for flag in ["-ffast-math", *lax]:
+            self.assertIn("rootnet's proofs need", verdict(flag), flag)
 
     @unittest.skipUnless(shutil.which("pkg-config"), "needs pkg-config")
     def test_pkg_config(self) -> None:

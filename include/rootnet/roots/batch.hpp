@@ -196,7 +196,7 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
   check_output("radii", output.radii.size(), count * degree, true);
   check_output("multiplicities", output.multiplicities.size(), count * degree, true);
   check_output("reports", output.reports.size(), count, true);
-  const simd::DefaultModes<RealOf<T>> modes;
+  const simd::IeeeScope<RealOf<T>> modes;
 
   // A task is a fraction of a millisecond. Large polynomials take turns instead, each with all threads.
   const bool large = degree >= large_degree;

@@ -25,7 +25,7 @@ template <class T>
 RealRoots<RealOf<T>> real_roots(const Polynomial<T>& p, const RealOf<T>& low, const RealOf<T>& high) {
   using Real = RealOf<T>;
   using std::abs;
-  const detail::simd::DefaultModes<Real> modes;
+  const detail::simd::IeeeScope<Real> modes;
   if (!(low <= high)) {
     std::ostringstream message;
     message << "rootnet: [" << low << ", " << high << "] is not an interval";

@@ -32,7 +32,7 @@ template <class T>
 template <class Method, class T, class Seeds, class Result, std::size_t Bytes>
 void solve_into(Result& result, std::span<const T> coefficients, const Seeds& seeds, const Options& options,
                 Workspace<Bytes>& workspace) {
-  const simd::DefaultModes<RealOf<T>> modes;
+  const simd::IeeeScope<RealOf<T>> modes;
   const std::span<const T> a = trimmed(coefficients);
   if (a.empty()) refuse_coefficients(a);
   const std::size_t degree = a.size() - 1;

@@ -35,7 +35,7 @@ struct UnitCircle {
   template <class Real>
   Stability operator()(const std::complex<Real>& z, const Real& radius) const {
     using std::sqrt;
-    const detail::simd::DefaultModes<Real> modes;
+    const detail::simd::IeeeScope<Real> modes;
     if (!detail::is_finite(z)) return Stability::outside;
     const Real largest = detail::largest_part(z);
     if (largest > 2) return radius < largest / 2 ? Stability::outside : Stability::boundary;
@@ -55,7 +55,7 @@ struct UnitCircle {
 struct LeftHalfPlane {
   template <class Real>
   Stability operator()(const std::complex<Real>& z, const Real& radius) const {
-    const detail::simd::DefaultModes<Real> modes;
+    const detail::simd::IeeeScope<Real> modes;
     // A real part that overflowed has a sure sign, though its radius is infinite.
     const Real reach = detail::is_finite(z.real()) ? radius : Real(0);
     return -z.real() > reach  ? Stability::inside

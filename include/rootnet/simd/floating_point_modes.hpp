@@ -3,9 +3,27 @@
 #include <rootnet/simd/isa.hpp>
 
 #include <cfenv>
+#include <cmath>
+#include <limits>
+#include <stdexcept>
 #include <type_traits>
 
 namespace rootnet::detail::simd {
+
+/// Refuses a build in which the compiler may bend IEEE arithmetic. Pragmas and some flags leave no macro to
+/// test, so this tries what they would change, on values that the compiler cannot see.
+ROOTNET_INLINE void require_ieee_arithmetic() {
+  static const volatile double opaque[] = {5, 0x1p-60, std::numeric_limits<double>::infinity(),
+                                           std::numeric_limits<double>::quiet_NaN()};
+  const double five = opaque[0];
+  const double tiny = opaque[1];
+  const bool exact = (five + tiny) - five == 0 && five / 3 == 0x1.aaaaaaaaaaaabp0;
+  if (!(exact && std::isinf(opaque[2]) && std::isnan(opaque[3]))) [[unlikely]] {
+    throw std::logic_error(
+        "rootnet's proofs need IEEE arithmetic: compile the files that include it without -ffast-math, "
+        "its parts, or a pragma that turns them on");
+  }
+}
 
 /// While it lives, arithmetic rounds to nearest, keeps subnormal numbers and never traps, as the error
 /// bounds assume. Audio and graphics programs often run with other modes; those come back afterwards.
@@ -38,6 +56,12 @@ class DefaultModes {
 
   bool changed_;
   std::fenv_t callers_;
+};
+
+/// Stands at the start of every call that proves something.
+template <class Real>
+struct IeeeScope : DefaultModes<Real> {
+  ROOTNET_INLINE IeeeScope() { require_ieee_arithmetic(); }
 };
 
 }  // namespace rootnet::detail::simd

@@ -12,9 +12,11 @@
     defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #error "rootnet's proofs need IEEE arithmetic: compile the files that include it without -ffast-math"
 #endif
-#if FLT_EVAL_METHOD == 2
+#if FLT_EVAL_METHOD == 2 || FLT_EVAL_METHOD < 0
 #error "rootnet's proofs need each double rounded as a double: compile with -msse2 -mfpmath=sse"
 #endif
+static_assert(sizeof 1.0 == sizeof(double),
+              "rootnet needs double constants: drop -fsingle-precision-constant");
 
 #if defined(__GNUC__)
 #define ROOTNET_INLINE [[gnu::always_inline]] inline

@@ -9,11 +9,6 @@
 #include <limits>
 #include <type_traits>
 
-// Clang has no macro that would let us refuse -fassociative-math, but it can be turned off here.
-#if defined(__clang__)
-#pragma float_control(precise, on, push)
-#endif
-
 namespace rootnet::detail::simd {
 
 template <class T, std::size_t Bytes>
@@ -253,7 +248,3 @@ template <class T>
 using Single = Pack<T, OneLane>;
 
 }  // namespace rootnet::detail::simd
-
-#if defined(__clang__)
-#pragma float_control(pop)
-#endif
