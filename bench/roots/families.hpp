@@ -5,7 +5,7 @@
 #include "workload.hpp"
 
 #include <rootnet/core/random.hpp>
-#include <rootnet/polynomial/arithmetic.hpp>
+#include <rootnet/polynomial/operators.hpp>
 #include <rootnet/polynomial/polynomial.hpp>
 
 #include <algorithm>

@@ -3,4 +3,5 @@
 #include <rootnet/core/parallel.hpp>
 #include <rootnet/core/progress.hpp>
 #include <rootnet/core/random.hpp>
+#include <rootnet/core/small_vector.hpp>
 #include <rootnet/core/status.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/polynomial/arithmetic.hpp>
+#include <rootnet/polynomial/boost_math.hpp>
 #include <rootnet/polynomial/bounds.hpp>
-#include <rootnet/polynomial/number.hpp>
+#include <rootnet/polynomial/operators.hpp>
 #include <rootnet/polynomial/polynomial.hpp>

@@ -10,3 +10,5 @@
 #include <rootnet/polynomial.hpp>
 #include <rootnet/roots.hpp>
 #include <rootnet/version.hpp>
+
+#include <boost/math/tools/polynomial.hpp>  // for to_boost

@@ -7,4 +7,5 @@
 #include <rootnet/simd/elementary.hpp>
 #include <rootnet/simd/floating_point_modes.hpp>
 #include <rootnet/simd/isa.hpp>
+#include <rootnet/simd/layout.hpp>
 #include <rootnet/simd/pack.hpp>

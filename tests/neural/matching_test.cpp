@@ -1,5 +1,5 @@
-#include <rootnet/neural/assignment.hpp>
-#include <rootnet/neural/matching_loss.hpp>
+#include <rootnet/neural/detail/assignment.hpp>
+#include <rootnet/neural/detail/matching_loss.hpp>
 
 #include <doctest/doctest.h>
 

@@ -1,9 +1,9 @@
 // The solver's evaluators, against a float of a hundred digits.
 
+#include <rootnet/arithmetic/wide.hpp>
 #include <rootnet/core/random.hpp>
-#include <rootnet/polynomial/compensated_horner.hpp>
-#include <rootnet/polynomial/precise_horner.hpp>
-#include <rootnet/polynomial/wide.hpp>
+#include <rootnet/polynomial/detail/compensated_horner.hpp>
+#include <rootnet/polynomial/detail/precise_horner.hpp>
 
 #include <boost/multiprecision/cpp_bin_float.hpp>
 
@@ -46,9 +46,9 @@ TEST_CASE("the compensated and the precise evaluation keep their error bounds") 
     const std::complex<double> z = root * (1 + 1e-3 * random.normal());
     BigComplex value;
     BigComplex slope;
-    BigComplex bend;
+    BigComplex curvature;
     for (std::size_t k = n + 1; k-- > 0;) {
-      bend.times_plus(z, slope);
+      curvature.times_plus(z, slope);
       slope.times_plus(z, value);
       value.times_plus(z, {a[k].real(), a[k].imag()});
     }
@@ -62,11 +62,11 @@ TEST_CASE("the compensated and the precise evaluation keep their error bounds") 
     const double unit = 0x1p-53 * terms * terms * p.magnitude[0];
     CHECK(value.distance(p.value.re[0], p.value.im[0]) <= 0x1p-53 * (size + 128 * unit));
     CHECK(slope.distance(p.slope.re[0], p.slope.im[0]) <= 17 * unit / modulus);
-    CHECK(bend.distance(p.bend.re[0], p.bend.im[0]) <= 7 * terms * unit / (modulus * modulus));
+    CHECK(curvature.distance(p.curvature.re[0], p.curvature.im[0]) <= 7 * terms * unit / (modulus * modulus));
 
     const double tolerance = size * std::exp2(random.uniform(-50, 5));
     const auto precise = detail::PreciseHorner(std::span<const std::complex<double>>(a))(
-        detail::GridPoint::near(z, -200), tolerance);
+        detail::GridPoint::truncated(z, -200), tolerance);
     const detail::WideComplex result = precise.value_or(0);
     CHECK(precise.has_value());
     CHECK(value.distance(detail::narrow<double>(real(result)), detail::narrow<double>(imag(result))) <=
@@ -77,7 +77,7 @@ TEST_CASE("the compensated and the precise evaluation keep their error bounds") 
 TEST_CASE("an evaluation that needs too many bits is refused") {
   const std::vector<double> a{-1, 1};
   const detail::PreciseHorner p{std::span<const double>(a)};
-  CHECK(!p(detail::GridPoint::near(1.0, -60), detail::power_of_two(-2 * rootnet::max_precision_bits)));
+  CHECK(!p(detail::GridPoint::truncated(1.0, -60), detail::power_of_two(-2 * rootnet::max_precision_bits)));
 }
 
 TEST_CASE("wide numbers reach far beyond double") {

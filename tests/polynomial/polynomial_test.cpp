@@ -1,6 +1,8 @@
 #include <rootnet/core/random.hpp>
 #include <rootnet/polynomial.hpp>
 
+#include <boost/math/tools/polynomial.hpp>
+
 #include <doctest/doctest.h>
 
 #include <array>

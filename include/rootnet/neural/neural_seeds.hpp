@@ -1,11 +1,11 @@
 #pragma once
 
 #include <rootnet/network/feedforward.hpp>
-#include <rootnet/neural/features.hpp>
+#include <rootnet/neural/detail/features.hpp>
 #include <rootnet/optimize/optimizer.hpp>
-#include <rootnet/roots/lanes/layout.hpp>
 #include <rootnet/roots/seeder.hpp>
 #include <rootnet/simd.hpp>
+#include <rootnet/simd/layout.hpp>
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <rootnet/neural/detail/packed_model.hpp>
+#include <rootnet/neural/detail/pretrained_weights.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
-#include <rootnet/neural/packed_model.hpp>
-#include <rootnet/neural/pretrained_weights.hpp>
 
 #include <array>
 #include <cstddef>

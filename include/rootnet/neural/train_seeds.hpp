@@ -4,9 +4,9 @@
 #include <rootnet/core/random.hpp>
 #include <rootnet/network/feedforward.hpp>
 #include <rootnet/network/training.hpp>
-#include <rootnet/neural/matching_loss.hpp>
+#include <rootnet/neural/detail/matching_loss.hpp>
+#include <rootnet/neural/detail/seed_samples.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
-#include <rootnet/neural/seed_samples.hpp>
 #include <rootnet/optimize/adam.hpp>
 #include <rootnet/roots/batch.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/polynomial/lane_horner.hpp>
+#include <rootnet/polynomial/detail/lane_horner.hpp>
 #include <rootnet/simd.hpp>
 
 #include <cstddef>
@@ -22,7 +22,7 @@ struct Aberth {
     using Complex = detail::simd::Complex<P>;
 
    public:
-    ROOTNET_INLINE Correction(const Complex& /*leading*/, const Complex& /*shrink*/) {}
+    ROOTNET_INLINE Correction(const Complex& /*leading*/, const Complex& /*scale*/) {}
 
     /// The sum only steers, and does not move the limit, so rough reciprocals will do.
     ROOTNET_INLINE void add(const Complex& gap) {

@@ -3,11 +3,11 @@
 #include <rootnet/core/parallel.hpp>
 #include <rootnet/roots/aberth.hpp>
 #include <rootnet/roots/batch_result.hpp>
-#include <rootnet/roots/lanes/tile.hpp>
+#include <rootnet/roots/detail/lanes/tile.hpp>
+#include <rootnet/roots/detail/stages/route.hpp>
 #include <rootnet/roots/newton_polygon_seeds.hpp>
 #include <rootnet/roots/options.hpp>
 #include <rootnet/roots/seeder.hpp>
-#include <rootnet/roots/stages/route.hpp>
 
 #include <algorithm>
 #include <atomic>

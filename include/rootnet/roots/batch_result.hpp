@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/roots/lanes/scratch.hpp>
+#include <rootnet/core/detail/scratch.hpp>
 #include <rootnet/roots/result.hpp>
 
 #include <complex>

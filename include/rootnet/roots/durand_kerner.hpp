@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/polynomial/lane_horner.hpp>
+#include <rootnet/polynomial/detail/lane_horner.hpp>
 #include <rootnet/simd.hpp>
 
 #include <cstddef>
@@ -16,19 +16,19 @@ struct DurandKerner {
   template <class P, class Coefficients>
   using Evaluator = detail::Goertzel<P, Coefficients>;
 
-  /// Takes in the gaps z - z_j, and gives the step. The value comes times shrink^(n-1), so each gap is
-  /// multiplied by shrink too.
+  /// Takes in the gaps z - z_j, and gives the step. The value comes times scale^(n-1), so each gap is
+  /// multiplied by scale too.
   template <class P>
   class Correction {
     using Complex = detail::simd::Complex<P>;
 
    public:
-    ROOTNET_INLINE Correction(const Complex& leading, const Complex& shrink)
-        : product_(leading), shrink_(shrink), shrink4_((shrink * shrink) * (shrink * shrink)) {}
+    ROOTNET_INLINE Correction(const Complex& leading, const Complex& scale)
+        : product_(leading), scale_(scale), scale4_((scale * scale) * (scale * scale)) {}
 
-    ROOTNET_INLINE void add(const Complex& gap) { product_ *= gap * shrink_; }
+    ROOTNET_INLINE void add(const Complex& gap) { product_ *= gap * scale_; }
     ROOTNET_INLINE void add(const Complex& a, const Complex& b, const Complex& c, const Complex& d) {
-      product_ *= (a * b) * (c * d) * shrink4_;
+      product_ *= (a * b) * (c * d) * scale4_;
     }
 
     ROOTNET_INLINE const Complex& divisor() const { return product_; }
@@ -36,8 +36,8 @@ struct DurandKerner {
 
    private:
     Complex product_;
-    Complex shrink_;
-    Complex shrink4_;
+    Complex scale_;
+    Complex scale4_;
   };
 
   /// Two close iterates throw each other far out, and coming back is slow. So no step exceeds a share of

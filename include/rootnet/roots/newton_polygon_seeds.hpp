@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/roots/lanes/closed_forms.hpp>
+#include <rootnet/roots/detail/lanes/closed_forms.hpp>
 #include <rootnet/roots/seeder.hpp>
 
 #include <cstddef>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/polynomial/small_vector.hpp>
+#include <rootnet/core/small_vector.hpp>
 #include <rootnet/roots/solve.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <rootnet/core/small_vector.hpp>
 #include <rootnet/core/status.hpp>
-#include <rootnet/polynomial/small_vector.hpp>
 #include <rootnet/simd/floating_point_modes.hpp>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <rootnet/roots/lanes/layout.hpp>
 #include <rootnet/simd.hpp>
+#include <rootnet/simd/layout.hpp>
 
 #include <array>
 #include <complex>

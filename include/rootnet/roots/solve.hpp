@@ -2,12 +2,12 @@
 
 #include <rootnet/polynomial/polynomial.hpp>
 #include <rootnet/roots/aberth.hpp>
+#include <rootnet/roots/detail/stages/route.hpp>
 #include <rootnet/roots/durand_kerner.hpp>
 #include <rootnet/roots/newton_polygon_seeds.hpp>
 #include <rootnet/roots/options.hpp>
 #include <rootnet/roots/result.hpp>
 #include <rootnet/roots/seeder.hpp>
-#include <rootnet/roots/stages/route.hpp>
 #include <rootnet/simd.hpp>
 
 #include <cstddef>

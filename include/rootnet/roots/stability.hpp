@@ -1,7 +1,7 @@
 #pragma once
 
+#include <rootnet/arithmetic/number.hpp>
 #include <rootnet/core/status.hpp>
-#include <rootnet/polynomial/number.hpp>
 #include <rootnet/simd/floating_point_modes.hpp>
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <rootnet/polynomial/polynomial.hpp>
-#include <rootnet/roots/lanes/tile.hpp>
+#include <rootnet/roots/detail/lanes/tile.hpp>
+#include <rootnet/roots/detail/stages/route.hpp>
 #include <rootnet/roots/seeder.hpp>
-#include <rootnet/roots/stages/route.hpp>
 
 #include <complex>
 #include <cstddef>

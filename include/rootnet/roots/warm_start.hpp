@@ -1,7 +1,7 @@
 #pragma once
 
-#include <rootnet/polynomial/number.hpp>
-#include <rootnet/polynomial/small_vector.hpp>
+#include <rootnet/arithmetic/number.hpp>
+#include <rootnet/core/small_vector.hpp>
 #include <rootnet/roots/seeder.hpp>
 
 #include <complex>
