@@ -16,7 +16,8 @@ template <class Kernel>
 void on_every_instruction_set(const Kernel& kernel) {
   kernel(simd::OneLane{});
   kernel(simd::Baseline{});
-  simd::dispatch(kernel);
+  simd::dispatch(kernel, simd::Narrow{});
+  simd::dispatch(kernel, simd::Wide{});
 }
 
 }  // namespace
@@ -24,14 +25,14 @@ void on_every_instruction_set(const Kernel& kernel) {
 TEST_CASE("masks and selection work lane by lane") {
   on_every_instruction_set([]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
     using P = simd::Pack<float, Isa>;
-    const std::array<float, 8> input{-1, 2, -3, 4, 5, -6, 7, -8};
+    const std::array<float, 16> input{-1, 2, -3, 4, 5, -6, 7, -8, 1, 1, -2, 6, -4, 5, 2, -9};
     const P x = P::load(input.data());
-    CHECK((x < 0).lanes() == (0b10100101U & ((1U << P::size) - 1)));
+    CHECK((x < 0).lanes() == (0b10010100'10100101U & ((1U << P::size) - 1)));
     CHECK(all(abs(x) > 0));
     CHECK(!any(x > 7));
-    std::array<float, 8> output{};
+    std::array<float, 16> output{};
     (select(x < 0, sqrt(x * x), 10) + where(x > 0, max(x, 3))).store(output.data());
-    const std::array<float, 8> expected{1, 13, 3, 14, 15, 6, 17, 8};
+    const std::array<float, 16> expected{1, 13, 3, 14, 15, 6, 17, 8, 13, 13, 2, 16, 4, 15, 13, 9};
     for (std::size_t lane = 0; lane < P::size; ++lane) CHECK(output[lane] == expected[lane]);
   });
 }

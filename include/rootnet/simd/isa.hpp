@@ -33,6 +33,7 @@ static_assert(sizeof 1.0 == sizeof(double),
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(ROOTNET_NO_SIMD)
 #define ROOTNET_X86
 #define ROOTNET_AVX2 [[gnu::target("avx2,fma")]]
+#define ROOTNET_AVX512 [[gnu::target("avx2,fma,avx512f,avx512dq,avx512vl,avx512bw")]]
 #include <immintrin.h>
 #elif defined(__GNUC__) && defined(__aarch64__) && !defined(ROOTNET_NO_SIMD)
 #define ROOTNET_NEON
@@ -47,6 +48,9 @@ inline constexpr bool compiler_has_fma = true;
 #else
 inline constexpr bool compiler_has_fma = false;
 #endif
+
+/// The most lanes in any pack. Arrays have this many spare items, so the last pack may overhang.
+inline constexpr std::size_t max_lanes = 16;
 
 /// One lane, for any compiler and any number type.
 struct OneLane {
@@ -111,6 +115,58 @@ struct Avx2 {
   // Compiled outside an AVX function, GCC would fill the lanes one at a time.
   ROOTNET_AVX2 static void fill(__m256& x, float value) { x = _mm256_set1_ps(value); }
   ROOTNET_AVX2 static void fill(__m256d& x, double value) { x = _mm256_set1_pd(value); }
+};
+
+/// Its comparisons give one bit per lane, in registers of their own. Vector extensions cannot spell those
+/// outside an AVX-512 function, so all that touches a mask is here. The `maskz` forms with every lane set
+/// are the plain instructions, without a false warning of GCC 12.
+struct Avx512 {
+  static constexpr std::size_t bytes = 64;
+  template <class T>
+  static constexpr bool fuses = true;
+
+  using Floats = __m512;
+  using Doubles = __m512d;
+
+  ROOTNET_AVX512 static void fma(Floats& sum, const Floats& a, const Floats& b) {
+    sum = _mm512_fmadd_ps(a, b, sum);
+  }
+  ROOTNET_AVX512 static void fma(Doubles& sum, const Doubles& a, const Doubles& b) {
+    sum = _mm512_fmadd_pd(a, b, sum);
+  }
+  ROOTNET_AVX512 static void sqrt(Floats& x) { x = _mm512_maskz_sqrt_ps(0xffff, x); }
+  ROOTNET_AVX512 static void sqrt(Doubles& x) { x = _mm512_maskz_sqrt_pd(0xff, x); }
+  ROOTNET_AVX512 static void widen(Doubles& x, const float* from) {
+    x = _mm512_maskz_cvtps_pd(0xff, _mm256_loadu_ps(from));
+  }
+  ROOTNET_AVX512 static void invert_roughly(Floats& x) { x = _mm512_maskz_rcp14_ps(0xffff, x); }
+  ROOTNET_AVX512 static void invert_roughly(Doubles& x) { x = _mm512_maskz_rcp14_pd(0xff, x); }
+  ROOTNET_AVX512 static void fill(Floats& x, float value) { x = _mm512_set1_ps(value); }
+  ROOTNET_AVX512 static void fill(Doubles& x, double value) { x = _mm512_set1_pd(value); }
+  ROOTNET_AVX512 static void min(Floats& a, const Floats& b) { a = _mm512_maskz_min_ps(0xffff, a, b); }
+  ROOTNET_AVX512 static void min(Doubles& a, const Doubles& b) { a = _mm512_maskz_min_pd(0xff, a, b); }
+  ROOTNET_AVX512 static void max(Floats& a, const Floats& b) { a = _mm512_maskz_max_ps(0xffff, a, b); }
+  ROOTNET_AVX512 static void max(Doubles& a, const Doubles& b) { a = _mm512_maskz_max_pd(0xff, a, b); }
+
+  ROOTNET_AVX512 static __mmask16 less(const Floats& a, const Floats& b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+  }
+  ROOTNET_AVX512 static __mmask8 less(const Doubles& a, const Doubles& b) {
+    return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ);
+  }
+  ROOTNET_AVX512 static __mmask16 at_most(const Floats& a, const Floats& b) {
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+  }
+  ROOTNET_AVX512 static __mmask8 at_most(const Doubles& a, const Doubles& b) {
+    return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ);
+  }
+  /// Sets x to `value` where the mask holds.
+  ROOTNET_AVX512 static void blend(Floats& x, __mmask16 mask, const Floats& value) {
+    x = _mm512_mask_mov_ps(x, mask, value);
+  }
+  ROOTNET_AVX512 static void blend(Doubles& x, __mmask8 mask, const Doubles& value) {
+    x = _mm512_mask_mov_pd(x, mask, value);
+  }
 };
 
 #elif defined(ROOTNET_NEON)

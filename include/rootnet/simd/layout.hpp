@@ -12,8 +12,7 @@
 
 namespace rootnet::detail {
 
-/// The most lanes in any pack. Arrays have this many spare items, so the last pack may overhang.
-inline constexpr std::size_t max_lanes = 8;
+using simd::max_lanes;
 
 /// Complex numbers as two arrays. For real numbers `im` is never read.
 template <class T>
@@ -110,18 +109,19 @@ struct Layout {
 
  private:
   template <class Number>
-  static constexpr std::array<Number, max_lanes> ramp{0, 1, 2, 3, 4, 5, 6, 7};
+  static constexpr std::array<Number, max_lanes> ramp{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 };
 
-/// Calls `kernel(layout)` for each pack of rows, on the best instruction set for `T`.
-template <class T, std::size_t Rows, class Kernel>
-void in_lanes(const Kernel& kernel) {
+/// Calls `kernel(layout)` for each pack of rows, on the best instruction set for `T`. See `simd::dispatch`
+/// for the width.
+template <class T, std::size_t Rows, class Kernel, class Width = simd::Narrow>
+ROOTNET_INLINE void in_lanes(const Kernel& kernel, [[maybe_unused]] Width width = {}) {
   const auto run = [&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
     using Lanes = Layout<simd::Pack<T, Isa>, Rows>;
     for (std::size_t row = 0; row < Rows; row += Lanes::rows_per_pack) kernel(Lanes{row});
   };
   if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
-    simd::dispatch(run);
+    simd::dispatch(run, width);
   } else {
     run(simd::OneLane{});
   }

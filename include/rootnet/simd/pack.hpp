@@ -23,10 +23,12 @@ struct Register<T, 0> {
   using Bits = bool;
 };
 
-/// One truth value per lane.
+/// One truth value per lane: a bit in AVX-512, and elsewhere a lane of equal bits.
 template <class T, class Isa>
 struct Mask {
-  using Bits = typename Register<T, Isa::bytes>::Bits;
+  static constexpr bool is_packed = Isa::bytes == 64;
+  using Bits = std::conditional_t<is_packed, std::conditional_t<sizeof(T) == 4, std::uint16_t, std::uint8_t>,
+                                  typename Register<T, Isa::bytes>::Bits>;
   Bits bits{};
 
   Mask() = default;
@@ -43,13 +45,13 @@ struct Mask {
     if constexpr (Isa::bytes == 0) {
       return {!bits};
     } else {
-      return {~bits};
+      return {Bits(~bits)};
     }
   }
 
   /// Bit i is lane i.
   ROOTNET_INLINE unsigned lanes() const {
-    if constexpr (Isa::bytes == 0) {
+    if constexpr (Isa::bytes == 0 || is_packed) {
       return bits;
     } else {
       return static_cast<unsigned>(Isa::signs(typename Register<T, Isa::bytes>::Values(bits)));
@@ -153,14 +155,30 @@ struct Pack {
   ROOTNET_INLINE Pack& operator-=(const Pack& other) { return *this = *this - other; }
   ROOTNET_INLINE Pack& operator*=(const Pack& other) { return *this = *this * other; }
 
-  ROOTNET_INLINE friend Mask operator<(const Pack& a, const Pack& b) { return {Bits(a.values < b.values)}; }
-  ROOTNET_INLINE friend Mask operator<=(const Pack& a, const Pack& b) { return {Bits(a.values <= b.values)}; }
+  ROOTNET_INLINE friend Mask operator<(const Pack& a, const Pack& b) {
+    if constexpr (Mask::is_packed) {
+      return {Isa::less(a.values, b.values)};
+    } else {
+      return {Bits(a.values < b.values)};
+    }
+  }
+  ROOTNET_INLINE friend Mask operator<=(const Pack& a, const Pack& b) {
+    if constexpr (Mask::is_packed) {
+      return {Isa::at_most(a.values, b.values)};
+    } else {
+      return {Bits(a.values <= b.values)};
+    }
+  }
   ROOTNET_INLINE friend Mask operator>(const Pack& a, const Pack& b) { return b < a; }
   ROOTNET_INLINE friend Mask operator>=(const Pack& a, const Pack& b) { return b <= a; }
 
   ROOTNET_INLINE friend Pack select(const Mask& mask, const Pack& a, const Pack& b) {
     if constexpr (size == 1) {
       return mask.bits ? a : b;
+    } else if constexpr (Mask::is_packed) {
+      Values chosen = b.values;
+      Isa::blend(chosen, mask.bits, a.values);
+      return of(chosen);
     } else {
       return of(mask.bits < 0 ? a.values : b.values);
     }
@@ -168,8 +186,8 @@ struct Pack {
 
   /// `a` where the mask holds, else zero.
   ROOTNET_INLINE friend Pack where(const Mask& mask, const Pack& a) {
-    if constexpr (size == 1) {
-      return mask.bits ? a : Pack(0);
+    if constexpr (size == 1 || Mask::is_packed) {
+      return select(mask, a, Pack(0));
     } else {
       return of(Values(mask.bits & Bits(a.values)));
     }
@@ -177,10 +195,22 @@ struct Pack {
 
   /// Both give `b` if either is NaN.
   ROOTNET_INLINE friend Pack min(const Pack& a, const Pack& b) {
-    return of(a.values < b.values ? a.values : b.values);
+    if constexpr (Mask::is_packed) {
+      Values chosen = a.values;
+      Isa::min(chosen, b.values);
+      return of(chosen);
+    } else {
+      return of(a.values < b.values ? a.values : b.values);
+    }
   }
   ROOTNET_INLINE friend Pack max(const Pack& a, const Pack& b) {
-    return of(a.values > b.values ? a.values : b.values);
+    if constexpr (Mask::is_packed) {
+      Values chosen = a.values;
+      Isa::max(chosen, b.values);
+      return of(chosen);
+    } else {
+      return of(a.values > b.values ? a.values : b.values);
+    }
   }
 
   ROOTNET_INLINE friend Pack abs(const Pack& a) {

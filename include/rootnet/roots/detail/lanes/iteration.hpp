@@ -52,11 +52,11 @@ struct Iteration {
   template <class Lanes>
   ROOTNET_INLINE void start(const Lanes& lanes) const {
     ring.close(lanes);
-    if constexpr (Rows == 1) std::fill_n(settled + degree, max_lanes, T(1));
     for (std::size_t i = 0; i < degree; i += Lanes::items_per_pack) lanes.store(settled, i, 0);
+    if constexpr (Rows == 1) std::fill_n(settled + degree, max_lanes, T(1));
   }
 
-  /// The length of `settled` for one row. The last pack's flags run past the degree.
+  /// The length of `settled` for one row. The flags past the degree are set.
   std::size_t flags() const { return degree + max_lanes; }
 
   /// Sweeps a range of iterates until all settle, at most `limit` times, and returns each row's count
@@ -64,37 +64,41 @@ struct Iteration {
   template <class Method>
   std::array<T, Rows> sweep(IndexRange items, int limit, const Ring<T, Rows>& target) const {
     std::array<T, Rows> counts;
-    in_lanes<T, Rows>([&]<class Lanes>(const Lanes& lanes) ROOTNET_INLINE_LAMBDA {
-      std::uint32_t* const packs = active_packs + items.first;
-      std::size_t busy = 0;
-      for (std::size_t i = items.first; i < items.last; i += Lanes::items_per_pack) {
-        packs[busy] = static_cast<std::uint32_t>(i);
-        busy += limit > 1 || any(lanes.load(settled, i) < 1);
-      }
-      typename Lanes::Pack count = 0;
-      typename Lanes::Pack sweeps_since_stuck = 0;
-      typename Lanes::Mask stuck{};
-      for (int pass = 0; pass < limit && busy > 0; ++pass) {
-        typename Lanes::Mask moved{};
-        const auto patient = sweeps_since_stuck < patience;
-        std::size_t still_busy = 0;
-        for (std::size_t k = 0; k < busy; ++k) {
-          const std::uint32_t i = packs[k];
-          const auto moving = lanes.load(settled, i) < 1;
-          const auto [arrived, in_noise] = update<Method>(lanes, i, moving, target);
-          const auto still_moving = moving & !(arrived | in_noise) & patient;
-          stuck = stuck | (moving & in_noise & !arrived);
-          lanes.store(settled, i, where(!still_moving, typename Lanes::Pack(1)));
-          moved = moved | moving;
-          packs[still_busy] = i;
-          still_busy += any(still_moving);
-        }
-        busy = still_busy;
-        sweeps_since_stuck += where(lanes.any_in_row(stuck), typename Lanes::Pack(1));
-        count += where(lanes.any_in_row(moved), typename Lanes::Pack(1));
-      }
-      lanes.put(counts.data(), 0, count);
-    });
+    in_lanes<T, Rows>(
+        [&]<class Lanes>(const Lanes& lanes) ROOTNET_INLINE_LAMBDA {
+          std::uint32_t* const packs = active_packs + items.first;
+          std::size_t busy = 0;
+          for (std::size_t item = items.first; item < items.last; item += Lanes::items_per_pack) {
+            // The last pack backs up rather than run past the end.
+            const std::size_t i = std::min(item, degree - std::min(degree, Lanes::items_per_pack));
+            packs[busy] = static_cast<std::uint32_t>(i);
+            busy += limit > 1 || any(lanes.load(settled, i) < 1);
+          }
+          typename Lanes::Pack count = 0;
+          typename Lanes::Pack sweeps_since_stuck = 0;
+          typename Lanes::Mask stuck{};
+          for (int pass = 0; pass < limit && busy > 0; ++pass) {
+            typename Lanes::Mask moved{};
+            const auto patient = sweeps_since_stuck < patience;
+            std::size_t still_busy = 0;
+            for (std::size_t k = 0; k < busy; ++k) {
+              const std::uint32_t i = packs[k];
+              const auto moving = lanes.load(settled, i) < 1;
+              const auto [arrived, in_noise] = update<Method>(lanes, i, moving, target);
+              const auto still_moving = moving & !(arrived | in_noise) & patient;
+              stuck = stuck | (moving & in_noise & !arrived);
+              lanes.store(settled, i, where(!still_moving, typename Lanes::Pack(1)));
+              moved = moved | moving;
+              packs[still_busy] = i;
+              still_busy += any(still_moving);
+            }
+            busy = still_busy;
+            sweeps_since_stuck += where(lanes.any_in_row(stuck), typename Lanes::Pack(1));
+            count += where(lanes.any_in_row(moved), typename Lanes::Pack(1));
+          }
+          lanes.put(counts.data(), 0, count);
+        },
+        simd::Wide{Rows > 1 || degree > 32 / sizeof(T)});
     return counts;
   }
 
@@ -107,11 +111,9 @@ struct Iteration {
 
   /// Moves one pack of iterates.
   template <class Method, class Lanes>
-  ROOTNET_INLINE auto update(const Lanes& lanes, std::size_t item, const typename Lanes::Mask& moving,
+  ROOTNET_INLINE auto update(const Lanes& lanes, std::size_t i, const typename Lanes::Mask& moving,
                              const Ring<T, Rows>& target) const {
     using P = typename Lanes::Pack;
-    // The last pack backs up rather than run past the end.
-    const std::size_t i = std::min(item, degree - std::min(degree, Lanes::items_per_pack));
     const auto z = lanes.load(ring.points, i);
     const auto coefficient = [&](std::size_t k) ROOTNET_INLINE_LAMBDA {
       return lanes.template spread<IsComplex>(coefficients, k);
@@ -149,7 +151,8 @@ struct Iteration {
     const auto in_noise = !(residual > epsilon * p.magnitude);  // or NaN
     const auto finite = length <= std::numeric_limits<T>::max();
     target.store(lanes, i,
-                 select(moving & finite & (arrived | !in_noise), z - Method::restrain(step, z, degree), z));
+                 select(moving & finite & (arrived | !in_noise), z - Method::restrain(step, z, degree),
+                        lanes.load(target.points, i)));
     return Verdict<typename Lanes::Mask>{arrived, in_noise};
   }
 };

@@ -85,42 +85,44 @@ class Proof {
   std::array<W, Rows> prove(IndexRange items, double range) const {
     constexpr int max_passes = 4;  // each triples the digits
     std::array<W, Rows> passes;
-    in_lanes<W, Rows>([&]<class Lanes>(const Lanes& lanes) ROOTNET_INLINE_LAMBDA {
-      using P = typename Lanes::Pack;
-      const auto coefficient = [&](std::size_t k) ROOTNET_INLINE_LAMBDA {
-        return lanes.template spread<is_complex<T>>(coefficients, k);
-      };
-      P most_passes = 0;
-      for (std::size_t i = items.first; i < items.last; i += Lanes::items_per_pack) {
-        auto pending = lanes.index(i) < lanes.spread(counts_.data(), 0);
-        using Complex = typename Lanes::Complex;
-        Complex z = whole_ring_.re ? Complex(P::widen(whole_ring_.re + lanes.at(i)),
-                                             P::widen(whole_ring_.im + lanes.at(i)))
-                                   : lanes.load(roots_, i);
-        z = select(pending, z, Complex(1));
-        if (degree_ >= newton_first_degree) {
-          Horner horner(coefficient, degree_, z);
-          for (std::size_t k = 0; k < degree_; ++k) horner.step();
-          const Evaluation<P> p = horner.result();
-          z = z - p.value / p.slope;
-        }
-        typename Lanes::Mask proved{};
-        P radius = 0;
-        for (int pass = 1; pass <= max_passes && any(pending); ++pass) {
-          most_passes = max(most_passes, where(lanes.any_in_row(pending), P(pass)));
-          const Polished<P> next = polish<is_complex<T>>(coefficient, degree_, z);
-          z = select(pending, next.root, z);
-          radius = select(pending, mul_add(next.modulus, output_rounding, next.radius), radius);
-          proved = proved | (pending & next.proved & (next.modulus < range) & (next.modulus * range > 1));
-          pending = pending & !(next.proved | next.hopeless);
-        }
-        lanes.store(roots_, i, z);
-        lanes.store(radii_, i, radius);
-        const P weight = is_complex<T> ? P(1) : where(z.im >= 0, P(1)) + where(z.im > 0, P(1));
-        lanes.store(weights_, i, where(proved, weight));
-      }
-      lanes.put(passes.data(), 0, most_passes);
-    });
+    in_lanes<W, Rows>(
+        [&]<class Lanes>(const Lanes& lanes) ROOTNET_INLINE_LAMBDA {
+          using P = typename Lanes::Pack;
+          const auto coefficient = [&](std::size_t k) ROOTNET_INLINE_LAMBDA {
+            return lanes.template spread<is_complex<T>>(coefficients, k);
+          };
+          P most_passes = 0;
+          for (std::size_t i = items.first; i < items.last; i += Lanes::items_per_pack) {
+            auto pending = lanes.index(i) < lanes.spread(counts_.data(), 0);
+            using Complex = typename Lanes::Complex;
+            Complex z = whole_ring_.re ? Complex(P::widen(whole_ring_.re + lanes.at(i)),
+                                                 P::widen(whole_ring_.im + lanes.at(i)))
+                                       : lanes.load(roots_, i);
+            z = select(pending, z, Complex(1));
+            if (degree_ >= newton_first_degree) {
+              Horner horner(coefficient, degree_, z);
+              for (std::size_t k = 0; k < degree_; ++k) horner.step();
+              const Evaluation<P> p = horner.result();
+              z = z - p.value / p.slope;
+            }
+            typename Lanes::Mask proved{};
+            P radius = 0;
+            for (int pass = 1; pass <= max_passes && any(pending); ++pass) {
+              most_passes = max(most_passes, where(lanes.any_in_row(pending), P(pass)));
+              const Polished<P> next = polish<is_complex<T>>(coefficient, degree_, z);
+              z = select(pending, next.root, z);
+              radius = select(pending, mul_add(next.modulus, output_rounding, next.radius), radius);
+              proved = proved | (pending & next.proved & (next.modulus < range) & (next.modulus * range > 1));
+              pending = pending & !(next.proved | next.hopeless);
+            }
+            lanes.store(roots_, i, z);
+            lanes.store(radii_, i, radius);
+            const P weight = is_complex<T> ? P(1) : where(z.im >= 0, P(1)) + where(z.im > 0, P(1));
+            lanes.store(weights_, i, where(proved, weight));
+          }
+          lanes.put(passes.data(), 0, most_passes);
+        },
+        simd::Wide{Rows > 1 || longest_ > 4});
     return passes;
   }
 

@@ -30,7 +30,7 @@ struct Ring {
   /// Repeats the first n items, once they are set.
   template <class Lanes>
   ROOTNET_INLINE void close(const Lanes& lanes) const {
-    for (std::size_t i = 0; i < std::max(degree, Lanes::items_per_pack); ++i) {
+    for (std::size_t i = 0; i < std::max(degree, Rows == 1 ? max_lanes : 0); ++i) {
       lanes.put(points.re, degree + i, lanes.spread(points.re, i));
       lanes.put(points.im, degree + i, lanes.spread(points.im, i));
     }
