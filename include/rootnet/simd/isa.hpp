@@ -115,6 +115,14 @@ struct Avx2 {
   // Compiled outside an AVX function, GCC would fill the lanes one at a time.
   ROOTNET_AVX2 static void fill(__m256& x, float value) { x = _mm256_set1_ps(value); }
   ROOTNET_AVX2 static void fill(__m256d& x, double value) { x = _mm256_set1_pd(value); }
+  ROOTNET_AVX2 static void compress(__m256d& x, unsigned lanes) {
+    // For each set of lanes, the 32-bit halves that they consist of, one to a hexadecimal digit.
+    static constexpr int halves[] = {0,    0x10,   0x32,   0x3210,   0x54,   0x5410,   0x5432,   0x543210,
+                                     0x76, 0x7610, 0x7632, 0x763210, 0x7654, 0x765410, 0x765432, 0x76543210};
+    const __m256i order =
+        _mm256_srlv_epi32(_mm256_set1_epi32(halves[lanes]), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    x = _mm256_castps_pd(_mm256_permutevar8x32_ps(_mm256_castpd_ps(x), order));
+  }
 };
 
 /// Its comparisons give one bit per lane, in registers of their own. Vector extensions cannot spell those
@@ -143,6 +151,9 @@ struct Avx512 {
   ROOTNET_AVX512 static void invert_roughly(Doubles& x) { x = _mm512_maskz_rcp14_pd(0xff, x); }
   ROOTNET_AVX512 static void fill(Floats& x, float value) { x = _mm512_set1_ps(value); }
   ROOTNET_AVX512 static void fill(Doubles& x, double value) { x = _mm512_set1_pd(value); }
+  ROOTNET_AVX512 static void compress(Doubles& x, unsigned lanes) {
+    x = _mm512_mask_compress_pd(x, static_cast<__mmask8>(lanes), x);
+  }
   ROOTNET_AVX512 static void min(Floats& a, const Floats& b) { a = _mm512_maskz_min_ps(0xffff, a, b); }
   ROOTNET_AVX512 static void min(Doubles& a, const Doubles& b) { a = _mm512_maskz_min_pd(0xff, a, b); }
   ROOTNET_AVX512 static void max(Floats& a, const Floats& b) { a = _mm512_maskz_max_ps(0xffff, a, b); }

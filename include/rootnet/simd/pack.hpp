@@ -138,6 +138,17 @@ struct Pack {
     }
   }
 
+  /// Stores the lanes whose bits are set, back to back. It may overwrite a whole pack.
+  ROOTNET_INLINE void store_lanes(T* to, unsigned lanes) const {
+    if constexpr (requires(Values x) { Isa::compress(x, lanes); }) {
+      Values chosen = values;
+      Isa::compress(chosen, lanes);
+      of(chosen).store(to);
+    } else {
+      for (std::size_t lane = 0; lane < size; to += lanes >> lane++ & 1) *to = (*this)[lane];
+    }
+  }
+
   ROOTNET_INLINE T operator[]([[maybe_unused]] std::size_t lane) const {
     if constexpr (size == 1) {
       return values;
