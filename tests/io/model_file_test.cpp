@@ -5,11 +5,14 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <limits>
 #include <random>
+#include <set>
 
 #if __has_include(<sys/resource.h>)
 #include <sys/resource.h>
@@ -130,9 +133,46 @@ TEST_CASE("a mis-shaped or newer file is refused, with the place and the value")
   refused("/model/network/layers/1/weights/2/3", "null", "layers/1/weights/2/3 is null");
   refused("/model/network/layers/1/weights/2/3", "1e300", "finite in float");
   refused("/model/network/layers/2/biases", "[1, 2]", "biases is a list of 2, but must be a list of 6");
-  CHECK_THROWS_AS(model_from_json<Network>(std::string(100'000, '[') + std::string(100'000, ']')),
-                  std::invalid_argument);
 }
+
+TEST_CASE("a text that would take gigabytes to parse is refused first") {
+  const auto refused = [](const std::string& piece, std::size_t count, const char* message) {
+    std::string text = "[";
+    for (std::size_t k = 0; k < count; ++k) text += piece;
+    CHECK_THROWS_WITH_AS(model_from_json<Network>(text), doctest::Contains(message), std::invalid_argument);
+  };
+  refused("[", 100, "64 nested levels");
+  refused("{},", 2'000'000, "lists, objects and strings");
+  refused("0,", 17'000'000, "numbers");
+}
+
+#if defined(__linux__)
+namespace {
+std::function<int()> on_sync;
+}
+
+// Takes the place of the system's function in this program.
+extern "C" int fsync(int) { return on_sync ? on_sync() : 0; }
+
+TEST_CASE("a save is synced before it replaces the old file, and fails if it cannot be") {
+  const Folder folder;
+  const fs::path file = folder.path / "model.json";
+  save_model(small_network(), file);
+  const std::uintmax_t old_size = fs::file_size(file), new_size = model_to_json(pretrained_seeds(3)).size();
+  std::set<std::uintmax_t> sizes_at_sync;
+  on_sync = [&] {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder.path))
+      sizes_at_sync.insert(entry.file_size());
+    errno = EIO;
+    return -1;
+  };
+  CHECK_THROWS_AS(save_model(pretrained_seeds(3), file), std::system_error);
+  on_sync = nullptr;
+  CHECK(sizes_at_sync == std::set{old_size, new_size});
+  CHECK(fs::file_size(file) == old_size);
+  CHECK(folder.files() == 1);
+}
+#endif
 
 TEST_CASE("a missing, unreadable or oversized file is refused by name") {
   const Folder folder;

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <rootnet/io/json_fields.hpp>
-#include <rootnet/io/model_formats.hpp>
-#include <rootnet/io/whole_file.hpp>
+#include <rootnet/io/detail/json_fields.hpp>
+#include <rootnet/io/detail/json_limits.hpp>
+#include <rootnet/io/detail/model_formats.hpp>
+#include <rootnet/io/detail/whole_file.hpp>
 
 #include <nlohmann/json.hpp>
 
@@ -50,14 +51,9 @@ std::string model_to_json(const Model& model) {
 template <SavableModel Model>
 Model model_from_json(std::string_view text) {
   detail::check_model_size(text);
-  nlohmann::json parsed;
-  try {
-    parsed = nlohmann::json::parse(text);
-  } catch (const nlohmann::json::exception& error) {
-    constexpr std::size_t longest_quote = 200;
-    throw std::invalid_argument("rootnet: the model is cut short or is not JSON: " +
-                                std::string(error.what()).substr(0, longest_quote));
-  }
+  detail::JsonLimits limits(max_model_bytes / std::string_view("0.0,").size());
+  nlohmann::json::sax_parse(text, &limits);
+  const nlohmann::json parsed = nlohmann::json::parse(text);
   const detail::Field document(parsed);
   if (document["format"].text() != "rootnet") document["format"].refuse("\"rootnet\"");
   if (const std::size_t version = document["version"].count();

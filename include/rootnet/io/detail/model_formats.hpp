@@ -2,7 +2,7 @@
 
 // The members of each kind of model in a file. docs/saving-models.md describes them.
 
-#include <rootnet/io/json_fields.hpp>
+#include <rootnet/io/detail/json_fields.hpp>
 #include <rootnet/network/feedforward.hpp>
 #include <rootnet/network/scaling.hpp>
 #include <rootnet/network/training.hpp>
