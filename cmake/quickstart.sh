@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source cmake/packages.sh
 
 library=(g++ cmake make libeigen3-dev libboost-dev)
-programs=(nlohmann-json3-dev libcli11-dev libmuparser-dev libcpp-httplib-dev pkg-config gnuplot-nox fonts-dejavu-core)
+programs=(nlohmann-json3-dev libcli11-dev libcsv-dev libmuparser-dev libcpp-httplib-dev pkg-config gnuplot-nox fonts-dejavu-core)
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 case ${1:-} in

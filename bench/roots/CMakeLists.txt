@@ -1,12 +1,13 @@
 find_package(CLI11 2.1 CONFIG REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/program_dependencies.cmake)
 
 # The command's reader is taken as source, since the rest of its toolkit is slow to build and needs more.
-set(reader cells.cpp header.cpp layout.cpp row_reader.cpp)
+set(reader numbers.cpp reader/reader.cpp)
 list(TRANSFORM reader PREPEND ${PROJECT_SOURCE_DIR}/examples/toolkit/)
 add_library(bench_settings OBJECT settings.cpp ${reader})
 set_target_properties(bench_settings PROPERTIES UNITY_BUILD ON)
 target_include_directories(bench_settings PRIVATE ${PROJECT_SOURCE_DIR}/examples)
-target_link_libraries(bench_settings PRIVATE rootnet::rootnet CLI11::CLI11)
+target_link_libraries(bench_settings PRIVATE rootnet::rootnet CLI11::CLI11 libcsv::libcsv)
 
 add_executable(bench_roots main.cpp single_calls.cpp batch_calls.cpp)
 target_link_libraries(bench_roots PRIVATE bench_settings rootnet::rootnet benchmark::benchmark)

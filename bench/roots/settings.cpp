@@ -4,6 +4,7 @@
 
 #include <cli/input.hpp>
 #include <rootnet/roots/options.hpp>
+#include <toolkit/numbers.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -24,7 +25,7 @@ namespace {
 struct Flags {
   Settings settings;
   std::string path;
-  toolkit::ReadOptions read;
+  toolkit::ReadOptions read{.round = true};
   CLI::App app{"Times and judges root finders. Benchmarks are named family/degree/solver.", "bench_roots"};
 
   Flags() {
@@ -57,21 +58,19 @@ Workload make_workload(std::size_t degree, std::vector<Complex> coefficients) {
 }
 
 std::vector<Workload> read_file(const std::string& path, const toolkit::ReadOptions& options) {
-  constexpr std::size_t coefficients_per_read = 1 << 16;
-  cli::Input input({path}, options);
   std::map<std::size_t, std::vector<Complex>> by_degree;
-  for (toolkit::Rows rows; !(rows = input.next(coefficients_per_read)).empty();) {
+  cli::Input({path}).read(options, [&](const toolkit::Rows& rows) {
     for (std::size_t index = 0; index < rows.size(); ++index) {
-      std::span<const Complex> row = rows[index];
-      while (!row.empty() && row.back() == 0.0) row = row.first(row.size() - 1);
+      std::vector<Complex> row = toolkit::rounded(rows[index]);
+      while (!row.empty() && row.back() == 0.0) row.pop_back();
       if (row.size() < 2) {
-        throw std::invalid_argument(path + ": polynomial " + std::to_string(rows.first + index + 1) +
+        throw std::invalid_argument(path + ": polynomial " + std::to_string(rows.first() + index + 1) +
                                     " is a constant, so there is nothing to time");
       }
       std::vector<Complex>& coefficients = by_degree[row.size() - 1];
       coefficients.insert(coefficients.end(), row.begin(), row.end());
     }
-  }
+  });
   std::vector<Workload> workloads;
   workloads.reserve(by_degree.size());
   for (auto& [degree, coefficients] : by_degree)

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <toolkit/text.hpp>
+
 #include <CLI/CLI.hpp>
 
+#include <charconv>
+#include <cstdint>
 #include <cstdio>
 #include <cstring>
 #include <map>
@@ -33,6 +37,20 @@ CLI::Option* add_choice(CLI::App& command, const std::string& flags, Value& valu
   return command.add_option_function<std::string>(flags, choose, help)
       ->check(CLI::IsMember(words))
       ->default_str(default_word);
+}
+
+/// For `transform`. Left alone, CLI11 would read 010 as octal, and 0x10 as hexadecimal.
+inline CLI::Validator whole_number(std::uint64_t low, std::uint64_t high) {
+  const auto to_decimal = [=](std::string& text) {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size() || value < low || value > high) {
+      return toolkit::join(toolkit::excerpt(text), " is not a whole number from ", low, " to ", high);
+    }
+    text = std::to_string(value);
+    return std::string();
+  };
+  return {to_decimal, ""};
 }
 
 /// Writes to standard output. A full disk is an error, never a short file.

@@ -110,7 +110,7 @@ void add_modes(CLI::App& app, ExitCode& code) {
   const auto add = [&](const std::string& flags, auto& value, const std::string& help) {
     return command.add_option(flags, value, help)->capture_default_str();
   };
-  const CLI::Range whole_number(0, 1'000'000'000, "");
+  const CLI::Validator count = whole_number(0, 1'000'000'000);
   CLI::Option* p = add("-p,--p", request.p, "A positive formula in x");
   CLI::Option* q = add("-q,--q", request.q, "A formula in x");
   CLI::Option* w = add("-w,--w", request.w, "A positive formula in x");
@@ -121,13 +121,13 @@ void add_modes(CLI::App& app, ExitCode& code) {
   CLI::Option* breakpoints =
       command.add_option("--breakpoints", request.breakpoints, "Known jumps and kinks, as in 0.5,pi/4")
           ->delimiter(',');
-  add("-n,--count", request.count, "The number of modes")->check(whole_number);
-  add("--first", request.first, "The first mode; mode k has k zeros")->check(whole_number);
+  add("-n,--count", request.count, "The number of modes")->transform(count);
+  add("--first", request.first, "The first mode; mode k has k zeros")->transform(count);
   add("--tolerance", request.tolerance, "On |error| / max(1, |lambda|)");
   CLI::Option* method = add_choice(command, "--method", request.method, toolkit::mode_methods,
                                    "The fast method, or a collocation network's trainer");
   command.add_option("--units", request.units, "Trains a network of this size, with twice as many points")
-      ->check(whole_number);
+      ->transform(count);
   CLI::Option* f =
       command.add_option("--equation", request.f, "f in y'' = f, a formula in x, y, y' and lambda")
           ->excludes(p, q, w, breakpoints);
@@ -136,7 +136,7 @@ void add_modes(CLI::App& app, ExitCode& code) {
       ->needs(f);
   add_choice(command, "-f,--format", arguments->format, formats, "plot draws in the terminal");
   command.add_option("--samples", arguments->samples, "Prints the eigenfunctions at this many points")
-      ->check(CLI::Range(std::size_t{2}, max_sampled_values));
+      ->transform(whole_number(2, max_sampled_values));
   command.footer(
       "Examples:\n"
       "  rootnet modes -q 'x^2' --from -10 --to 10\n"

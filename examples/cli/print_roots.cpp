@@ -2,10 +2,14 @@
 
 #include <toolkit/text.hpp>
 
+#include <csv.h>
+#include <nlohmann/json.hpp>
+
 #include <cmath>
 #include <complex>
 #include <cstddef>
 #include <limits>
+#include <vector>
 
 namespace cli {
 namespace {
@@ -17,7 +21,7 @@ using View = rootnet::RootsView<double>;
 constexpr std::size_t longest_line = 6 * number_width;
 
 constexpr std::string_view table_heading =
-    "row      real                      imag                     radius    multiplicity\n";
+    "row      real                      imag                     radius    multiplicity  label";
 
 /// A row without roots still gets a line, so that no row goes missing.
 View with_a_line(View view) {
@@ -27,7 +31,18 @@ View with_a_line(View view) {
   return view.roots.empty() ? View{view, {&no_root, 1}, {&nan, 1}, {&none, 1}} : view;
 }
 
-void put_table(TextBuffer& text, std::size_t row, const View& view) {
+/// What follows the numbers of a row that has a label.
+std::string label_text(const std::string& label, Format format) {
+  using nlohmann::json;
+  if (format == Format::json)
+    return R"(,"label":)" + json(label).dump(-1, ' ', false, json::error_handler_t::replace);
+  if (format == Format::table) return toolkit::printable(label);
+  std::string quoted(csv_write(nullptr, 0, label.data(), label.size()), ' ');
+  csv_write(quoted.data(), quoted.size(), label.data(), label.size());
+  return ',' + quoted;
+}
+
+void put_table(TextBuffer& text, std::size_t row, const View& view, std::string_view label) {
   // A minus sign hangs to the left of its column.
   constexpr std::size_t real_at = table_heading.find("real");
   constexpr std::size_t imag_at = table_heading.find("imag");
@@ -46,6 +61,8 @@ void put_table(TextBuffer& text, std::size_t row, const View& view) {
     text.put_number(view.radii[i], radius, toolkit::write_bound);
     text.pad_to(line + multiplicity_at);
     text.put_count(static_cast<std::size_t>(view.multiplicities[i]));
+    if (!label.empty()) text.pad_to(line + table_heading.find("label"));
+    text.put(label);
     if (view.status != rootnet::Status::converged) {
       text.put("  ");
       text.put(to_string(view.status));
@@ -54,7 +71,7 @@ void put_table(TextBuffer& text, std::size_t row, const View& view) {
   }
 }
 
-void put_csv(TextBuffer& text, std::size_t row, const View& view) {
+void put_csv(TextBuffer& text, std::size_t row, const View& view, std::string_view label) {
   TextBuffer::Column real, imag, radius;
   for (std::size_t i = 0; i < view.roots.size(); ++i) {
     text.put_count(row);
@@ -68,12 +85,13 @@ void put_csv(TextBuffer& text, std::size_t row, const View& view) {
     text.put_count(static_cast<std::size_t>(view.multiplicities[i]));
     text.put(',');
     text.put(to_string(view.status));
+    text.put(label);
     text.put('\n');
   }
 }
 
 // Written directly, since building a JSON document for each row would cost more than all the rest.
-void put_json(TextBuffer& text, std::size_t row, const View& view) {
+void put_json(TextBuffer& text, std::size_t row, const View& view, std::string_view label) {
   TextBuffer::Column column;
   const auto put_number = [&](double x) { std::isfinite(x) ? text.put_number(x, column) : text.put("null"); };
   const auto put_list = [&](std::string_view opening, const auto& values, const auto& put_value) {
@@ -93,26 +111,35 @@ void put_json(TextBuffer& text, std::size_t row, const View& view) {
   put_list(R"(],"radius":[)", view.radii, put_number);
   put_list(R"(],"multiplicity":[)", view.multiplicities,
            [&](int m) { text.put_count(static_cast<std::size_t>(m)); });
-  text.put("]}");
+  text.put(']');
+  text.put(label);
+  text.put('}');
 }
 
 }  // namespace
 
-std::string_view roots_opening(Format format) {
-  if (format == Format::table) return table_heading;
-  if (format == Format::csv) return "row,real,imag,radius,multiplicity,status\n";
+std::string roots_opening(Format format, bool labelled) {
+  if (format == Format::table)
+    return toolkit::join(table_heading.substr(0, labelled ? toolkit::nowhere : table_heading.find("  label")),
+                         '\n');
+  if (format == Format::csv)
+    return toolkit::join("row,real,imag,radius,multiplicity,status", labelled ? ",label\n" : "\n");
   return format == Format::json ? "[" : "";
 }
 
 TextBuffer roots_text(const toolkit::SolvedRows& rows, Format format) {
-  std::size_t lines = 0;
-  for (std::size_t k = 0; k < rows.size(); ++k) lines += rows[k].roots.size() + 1;
-  TextBuffer text(lines * longest_line);
+  std::vector<std::string> labels;
+  for (const std::string& label : rows.labels()) labels.push_back(label_text(label, format));
+  const auto label = [&](std::size_t k) { return labels.empty() ? std::string_view() : labels[k]; };
+  std::size_t capacity = 0;
+  for (std::size_t k = 0; k < rows.size(); ++k)
+    capacity += (rows[k].roots.size() + 1) * (longest_line + label(k).size());
+  TextBuffer text(capacity);
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const std::size_t row = rows.first() + k + 1;
-    if (format == Format::table) put_table(text, row, with_a_line(rows[k]));
-    if (format == Format::csv) put_csv(text, row, with_a_line(rows[k]));
-    if (format == Format::json) put_json(text, row, rows[k]);
+    if (format == Format::table) put_table(text, row, with_a_line(rows[k]), label(k));
+    if (format == Format::csv) put_csv(text, row, with_a_line(rows[k]), label(k));
+    if (format == Format::json) put_json(text, row, rows[k], label(k));
   }
   return text;
 }

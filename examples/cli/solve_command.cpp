@@ -17,9 +17,6 @@
 namespace cli {
 namespace {
 
-/// A block is a few milliseconds of work, and its text stays in the cache.
-constexpr std::size_t block_coefficients = 1 << 13;
-
 /// From here on a block has few rows, so the threads share each polynomial and not the blocks.
 constexpr std::size_t large_degree = 2000;
 
@@ -43,11 +40,20 @@ struct Block {
 /// Reads blocks of rows, solves and spells them on other threads, and prints them in order.
 class SolveRun {
  public:
-  explicit SolveRun(const SolveArguments& arguments)
-      : arguments_(arguments), input_(arguments.words, arguments.read) {}
+  explicit SolveRun(const SolveArguments& arguments) : arguments_(arguments), input_(arguments.words) {}
 
   ExitCode run() {
-    for (toolkit::Rows rows = read(); !rows.empty(); rows = read()) start(std::move(rows));
+    try {
+      input_.read(arguments_.read, [this](toolkit::Rows rows) {
+        reading_ = false;
+        start(std::move(rows));
+        reading_ = true;
+      });
+    } catch (const std::invalid_argument&) {
+      // The rows above a bad one are printed before the error is.
+      if (reading_) finish_down_to(0);
+      throw;
+    }
     finish_down_to(0);
     progress_.clear();
     print(roots_closing(arguments_.format));
@@ -59,19 +65,9 @@ class SolveRun {
   }
 
  private:
-  /// The rows above a bad one are printed before the error is.
-  toolkit::Rows read() {
-    try {
-      return input_.next(block_coefficients);
-    } catch (const std::invalid_argument&) {
-      finish_down_to(0);
-      throw;
-    }
-  }
-
   void start(toolkit::Rows rows) {
     toolkit::SolveOptions options = arguments_.solve;
-    const bool large = rows.coefficients.size() / rows.size() > large_degree;
+    const bool large = rows.coefficients().size() / rows.size() > large_degree;
     const bool here = large || arguments_.threads == 1;
     if (large) options.library.threads = arguments_.threads;
     if (here) {
@@ -93,7 +89,7 @@ class SolveRun {
     for (; pending_.size() > count; pending_.pop_front()) {
       const Block block = pending_.front().get();
       if (output_on_terminal_) progress_.clear();
-      if (done_ == 0) print(roots_opening(arguments_.format));
+      if (done_ == 0) print(roots_opening(arguments_.format, !block.rows.labels().empty()));
       print(block.text.view());
       for (std::size_t row = 0; row < block.rows.size(); ++row) record(block.rows[row]);
       progress_.show(done_, "rows", input_.share_read());
@@ -120,6 +116,7 @@ class SolveRun {
   bool output_on_terminal_ = isatty(STDOUT_FILENO) != 0;
   std::deque<std::future<Block>> pending_;
   toolkit::Series dots_{.style = toolkit::Style::dots};
+  bool reading_ = true;  ///< Tells an error in the input from one in solving it.
   std::size_t done_ = 0;
   std::size_t failures_ = 0;
   std::string first_failure_;
@@ -146,7 +143,7 @@ void add_solve(CLI::App& app, ExitCode& code) {
              {{"full", Accuracy::full}, {"backward-stable", Accuracy::backward_stable}},
              "backward-stable bounds the time, but not the error of ill-conditioned roots");
   command.add_option("-j,--threads", arguments->threads, "The default is one per core")
-      ->check(CLI::Range(std::size_t{1}, rootnet::max_threads));
+      ->transform(whole_number(1, rootnet::max_threads));
   command.footer(
       "Examples:\n"
       "  rootnet solve --descending 1 -6 11 -6\n"

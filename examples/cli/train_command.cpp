@@ -5,6 +5,8 @@
 #include <toolkit/training.hpp>
 
 #include <filesystem>
+#include <iterator>
+#include <limits>
 #include <memory>
 
 namespace cli {
@@ -16,7 +18,7 @@ constexpr std::size_t max_training_coefficients = 20'000'000;
 struct TrainArguments {
   std::string file;
   std::string output;
-  toolkit::ReadOptions read;
+  toolkit::ReadOptions read{.round = true};
   toolkit::TrainOptions train;
 };
 
@@ -35,15 +37,22 @@ void check_output(const TrainArguments& arguments) {
 
 void train(const TrainArguments& arguments) {
   check_output(arguments);
-  Input input(arguments.file.empty() ? std::vector<std::string>{} : std::vector{arguments.file},
-              arguments.read);
-  const toolkit::Rows rows = input.next(max_training_coefficients);
-  if (!input.next(1).empty()) toolkit::reject("training takes at most ", rows.size(), " rows of this degree");
+  std::vector<toolkit::Complex> coefficients;
+  std::size_t degree = 0;
+  Input input(arguments.file.empty() ? std::vector<std::string>{} : std::vector{arguments.file});
+  input.read(arguments.read, [&](const toolkit::Rows& rows) {
+    degree = rows[0].size() - 1;
+    std::ranges::copy(toolkit::rounded(rows.coefficients()), std::back_inserter(coefficients));
+    if (coefficients.size() > max_training_coefficients) {
+      toolkit::reject("training takes at most ", max_training_coefficients / (degree + 1),
+                      " rows of this degree");
+    }
+  });
 
   ProgressLine progress;
   toolkit::TrainOptions options = arguments.train;
   options.progress = progress.counting("iterations");
-  const std::string report = toolkit::train_and_save(rows, options, arguments.output);
+  const std::string report = toolkit::train_and_save(coefficients, degree, options, arguments.output);
   progress.clear();
   print(report);
 }
@@ -60,10 +69,11 @@ void add_train(CLI::App& app) {
   command.add_option("--units", arguments->train.hidden_units, "The width of each hidden layer, as in 64,32")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(CLI::PositiveNumber);
+      ->transform(whole_number(1, 1'000'000));
   command.add_option("--iterations", arguments->train.iterations, "Steps of the optimizer")
-      ->check(CLI::Range(1, 100'000'000));
+      ->transform(whole_number(1, 100'000'000));
   command.add_option("--random-seed", arguments->train.seed, "For the first weights and the held-out rows")
+      ->transform(whole_number(0, std::numeric_limits<std::uint64_t>::max()))
       ->capture_default_str();
   command.footer("Example:\n  rootnet train --ascending family.csv --output seeds.json");
   command.callback([arguments] { train(*arguments); });

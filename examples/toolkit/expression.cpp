@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 namespace toolkit {
@@ -14,10 +15,33 @@ namespace {
 /// Bounds the cost of one evaluation.
 constexpr std::size_t max_formula_length = 2000;
 
-/// Whether a lone = stands in the text. muparser would assign to the variable before it.
-bool assigns(std::string text) {
-  for (const std::string_view comparison : {"<=", ">=", "!=", "=="}) replace_all(text, comparison, "");
-  return text.find('=') != std::string::npos;
+/// `at` counts the bytes before the fault, or is `nowhere` if it has no one place.
+[[noreturn]] void refuse_formula(std::string_view name, std::string_view text, std::size_t at,
+                                 std::string_view fault) {
+  const std::string_view before = text.substr(0, at == nowhere ? 0 : at);
+  const auto characters =
+      before.size() - static_cast<std::size_t>(std::ranges::count_if(before, continues_a_character));
+  BadInput error(join(name, ' ', excerpt(text),
+                      at == nowhere ? " " : join(", character ", characters + 1, ": "), fault));
+  error.subject = name;
+  error.at = characters;
+  throw BadInput(error);
+}
+
+/// The faults that `translate` leaves to muparser.
+std::string explain(const mu::ParserError& error) {
+  switch (error.GetCode()) {
+    case mu::ecTOO_MANY_PARAMS:
+      return join(error.GetToken(), " takes fewer values; write decimals with a point");
+    case mu::ecTOO_FEW_PARAMS:
+      return join(error.GetToken(), " takes more values");
+    case mu::ecMISSING_ELSE_CLAUSE:
+    case mu::ecMISPLACED_COLON:
+    case mu::ecUNEXPECTED_CONDITIONAL:
+      return "write a choice as x < 1 ? 2 : 3";
+    default:
+      return "this cannot stand here";
+  }
 }
 
 }  // namespace
@@ -28,30 +52,40 @@ struct Expression::State {
 };
 
 Expression::Expression(std::string_view name, std::string_view text,
-                       std::initializer_list<const char*> variables)
+                       std::initializer_list<const char*> variables, std::string_view whole)
     : state_(std::make_shared<State>()) {
-  const auto refuse = [&](const auto&... fault) { reject(name, " ", excerpt(text), ": ", fault...); };
-  if (trim(text).empty()) reject(name, " is empty");
-  if (text.size() > max_formula_length) refuse("the limit is ", max_formula_length, " characters");
-  std::string formula(text);
-  replace_all(formula, "**", "^");
-  replace_all(formula, "y'", "dy");
-  if (assigns(formula)) refuse("a formula has no =; to compare, write ==");
+  if (whole.empty()) whole = text;
+  const auto offset = static_cast<std::size_t>(text.data() - whole.data());
+  if (trim(text).empty()) refuse_formula(name, whole, nowhere, whole == text ? "is empty" : "lacks a side");
+  if (text.size() > max_formula_length) {
+    refuse_formula(name, whole, nowhere, join("is over the limit of ", max_formula_length, " characters"));
+  }
 
   mu::Parser& parser = state_->parser;
+  Vocabulary vocabulary;
   state_->values.resize(variables.size());
-  try {
-    parser.ClearConst();  // its own _pi has only 13 digits
-    parser.DefineConst("pi", std::numbers::pi);
-    parser.DefineConst("e", std::numbers::e);
-    for (double* value = state_->values.data(); const char* variable : variables)
-      parser.DefineVar(variable, value++);
-    parser.SetExpr(formula);
-    parser.Eval();
-  } catch (const mu::ParserError& error) {
-    refuse(error.GetMsg());
+  for (double* value = state_->values.data(); const std::string variable : variables) {
+    parser.DefineVar(variable, value++);
+    vocabulary.values.push_back(variable == "dy" ? "y'" : variable);
   }
-  if (parser.GetNumResults() != 1) refuse("a comma makes it several values; write decimals with a point");
+  parser.ClearConst();  // its own _pi has only 13 digits
+  for (const auto& [constant, value] : {std::pair("pi", std::numbers::pi), std::pair("e", std::numbers::e)}) {
+    parser.DefineConst(constant, value);
+    vocabulary.values.emplace_back(constant);
+  }
+  for (const auto& function : parser.GetFunDef()) vocabulary.functions.push_back(function.first);
+
+  Translation translation;
+  try {
+    translation = translate(text, vocabulary);
+    parser.SetExpr(translation.text);
+    parser.Eval();
+  } catch (const SyntaxError& error) {
+    refuse_formula(name, whole, offset + error.at, error.message);
+  } catch (const mu::ParserError& error) {
+    const std::size_t at = std::min(static_cast<std::size_t>(error.GetPos()), translation.origins.size() - 1);
+    refuse_formula(name, whole, offset + translation.origins[at], explain(error));
+  }
 }
 
 double Expression::operator()(std::initializer_list<double> values) const {
@@ -63,8 +97,14 @@ bool Expression::is_constant() const { return state_->parser.GetUsedVar().empty(
 
 double read_constant(std::string_view name, std::string_view text) {
   const double value = Expression(name, text, {})({});
-  if (!std::isfinite(value)) reject(name, " ", excerpt(text), " is not finite");
+  if (!std::isfinite(value)) refuse_formula(name, text, nowhere, "is not finite");
   return value;
+}
+
+double read_end(std::string_view name, std::string_view text) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const std::string word = replaced(replaced(lower_case(plain_formula(text)), " ", ""), "infinity", "inf");
+  return word == "inf" || word == "+inf" ? infinity : word == "-inf" ? -infinity : read_constant(name, text);
 }
 
 rootnet::BoundaryCondition<double> read_condition(std::string_view name, std::string_view text) {
@@ -73,11 +113,11 @@ rootnet::BoundaryCondition<double> read_condition(std::string_view name, std::st
   if (word == "neumann" || word == "bounded") return rootnet::Neumann{};
   const std::size_t equals = text.find('=');
   if (equals == std::string_view::npos || equals != text.rfind('=')) {
-    reject(name, " ", excerpt(text),
-           " is not dirichlet, neumann, bounded, or an equation such as y' + 2*y = 0");
+    refuse_formula(name, text, nowhere,
+                   "is not dirichlet, neumann, bounded, auto, or an equation such as y' + 2*y = 0");
   }
-  const Expression left(name, text.substr(0, equals), {"y", "dy"});
-  const Expression right(name, text.substr(equals + 1), {"y", "dy"});
+  const Expression left(name, text.substr(0, equals), {"y", "dy"}, text);
+  const Expression right(name, text.substr(equals + 1), {"y", "dy"}, text);
   const auto gap = [&](double y, double slope) { return left({y, slope}) - right({y, slope}); };
   const auto gain = [&](double y, double slope) {
     return (left({y, slope}) - left({0, 0})) - (right({y, slope}) - right({0, 0}));
@@ -88,7 +128,7 @@ rootnet::BoundaryCondition<double> read_condition(std::string_view name, std::st
   for (const auto& [y, slope] : {std::pair(-1.7, 0.6), std::pair(2.3, -3.1)}) {
     const double linear = condition.alpha * y + condition.beta * slope - condition.value;
     if (!(std::abs(gap(y, slope) - linear) <= 1e-12 * size)) {
-      reject(name, " ", excerpt(text), " is not linear in y and y'");
+      refuse_formula(name, text, nowhere, "is not linear in y and y'");
     }
   }
   return condition;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "formula_syntax.hpp"
+
 #include <rootnet/eigenproblem/boundary.hpp>
 
 #include <initializer_list>
@@ -15,8 +17,10 @@ namespace toolkit {
 class Expression {
  public:
   /// `name` is what messages call it. y' is written as such, and listed in `variables` as `dy`. Throws
-  /// std::invalid_argument if the text is not one formula in these variables.
-  Expression(std::string_view name, std::string_view text, std::initializer_list<const char*> variables);
+  /// BadInput if the text is not one formula in these variables. If the text is a part of what the user
+  /// typed, messages point into that `whole`.
+  Expression(std::string_view name, std::string_view text, std::initializer_list<const char*> variables,
+             std::string_view whole = {});
 
   double operator()(std::initializer_list<double> values) const;
   double operator()(double x) const { return (*this)({x}); }
@@ -30,6 +34,9 @@ class Expression {
 
 /// The value of a formula without variables, such as `pi/2`.
 double read_constant(std::string_view name, std::string_view text);
+
+/// An end of an interval: a constant, `inf` or `-inf`.
+double read_end(std::string_view name, std::string_view text);
 
 /// `dirichlet`, `neumann`, `bounded`, or a linear equation such as `y' + 2*y = 0`.
 rootnet::BoundaryCondition<double> read_condition(std::string_view name, std::string_view text);

@@ -56,11 +56,7 @@ std::string ranges(const Plot& plot) {
 }
 
 /// Within single quotes gnuplot substitutes nothing.
-std::string literal(std::string label) {
-  replace_all(label, "'", "''");
-  replace_all(label, "\n", " ");
-  return '\'' + label + '\'';
-}
+std::string literal(const std::string& label) { return '\'' + printable(replaced(label, "'", "''")) + '\''; }
 
 std::string appearance(Style style, std::size_t index, Canvas canvas) {
   if (canvas == Canvas::text) return style == Style::curve ? "lines" : "points pointtype '*'";

@@ -90,7 +90,8 @@ Seeds find_seeds(const std::string& name) {
           std::make_shared<rootnet::NeuralSeeds>(rootnet::load_model<rootnet::NeuralSeeds>(name))};
 }
 
-SolvedRows::SolvedRows(const Rows& rows, const SolveOptions& options) : first_(rows.first) {
+SolvedRows::SolvedRows(const Rows& rows, const SolveOptions& options)
+    : first_(rows.first()), labels_(rows.labels()) {
   struct Kind {
     std::size_t batch = 0;
     std::size_t rows = 0;
@@ -98,10 +99,13 @@ SolvedRows::SolvedRows(const Rows& rows, const SolveOptions& options) : first_(r
   };
   // Real rows are solved as such whatever their neighbours are, which makes their pairs exact conjugates.
   std::map<std::pair<std::size_t, bool>, Kind> kinds;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    const auto key = std::pair(rows[row].size() - 1, is_real(rows[row]));
+  const Points numbers = rounded(rows.coefficients());
+  for (std::size_t row = 0, at = 0; row < rows.size(); ++row) {
+    const auto values = std::span(numbers).subspan(at, rows[row].size());
+    at += values.size();
+    const auto key = std::pair(values.size() - 1, is_real(values));
     Kind& kind = kinds.try_emplace(key, Kind{kinds.size()}).first->second;
-    kind.coefficients.insert(kind.coefficients.end(), rows[row].begin(), rows[row].end());
+    kind.coefficients.insert(kind.coefficients.end(), values.begin(), values.end());
     places_.push_back({kind.batch, kind.rows++});
   }
   batches_.resize(kinds.size());

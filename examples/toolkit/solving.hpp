@@ -2,6 +2,7 @@
 
 // The root finder behind choices made at run time. Its templates are compiled once, in solving.cpp.
 
+#include "numbers.hpp"
 #include "rows.hpp"
 
 #include <rootnet/roots/batch_result.hpp>
@@ -45,6 +46,7 @@ class SolvedRows {
 
   std::size_t first() const { return first_; }
   std::size_t size() const { return places_.size(); }
+  const std::vector<std::string>& labels() const { return labels_; }
   rootnet::RootsView<double> operator[](std::size_t row) const {
     return batches_[places_[row].batch][places_[row].row];
   }
@@ -55,6 +57,7 @@ class SolvedRows {
   };
 
   std::size_t first_;
+  std::vector<std::string> labels_;
   std::vector<rootnet::Batch<double>> batches_;
   std::vector<Place> places_;
 };

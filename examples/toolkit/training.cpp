@@ -9,16 +9,15 @@
 
 namespace toolkit {
 
-std::string train_and_save(const Rows& rows, const TrainOptions& options, const std::filesystem::path& path) {
-  const std::size_t degree = rows[0].size() - 1;
+std::string train_and_save(const std::vector<Complex>& rows, std::size_t degree, const TrainOptions& options,
+                           const std::filesystem::path& path) {
   const rootnet::SeedOptions seed_options{
       .hidden_units = options.hidden_units, .seed = options.seed, .progress = options.progress};
   auto optimizer = rootnet::seed_optimizer_for(degree);
   optimizer.max_iterations = options.iterations.value_or(optimizer.max_iterations);
   const rootnet::NeuralSeeds seeds =
-      is_real(rows.coefficients)
-          ? rootnet::train_seeds(real_parts(rows.coefficients), degree, seed_options, optimizer)
-          : rootnet::train_seeds(rows.coefficients, degree, seed_options, optimizer);
+      is_real(rows) ? rootnet::train_seeds(real_parts(rows), degree, seed_options, optimizer)
+                    : rootnet::train_seeds(rows, degree, seed_options, optimizer);
   rootnet::save_model(seeds, path);
 
   const rootnet::SeedReport& report = seeds.report();

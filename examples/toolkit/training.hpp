@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rows.hpp"
+#include "numbers.hpp"
 
 #include <rootnet/core/progress.hpp>
 
@@ -22,6 +22,7 @@ struct TrainOptions {
 };
 
 /// Trains seeds on rows of one degree and saves them. Returns a few lines on what they gain.
-std::string train_and_save(const Rows& rows, const TrainOptions& options, const std::filesystem::path& path);
+std::string train_and_save(const std::vector<Complex>& rows, std::size_t degree, const TrainOptions& options,
+                           const std::filesystem::path& path);
 
 }  // namespace toolkit

@@ -3,7 +3,7 @@
 #include <toolkit/expression.hpp>
 #include <toolkit/modes.hpp>
 #include <toolkit/plot.hpp>
-#include <toolkit/row_reader.hpp>
+#include <toolkit/reader/reader.hpp>
 #include <toolkit/solving.hpp>
 #include <toolkit/text.hpp>
 
@@ -104,13 +104,13 @@ toolkit::Rows read_polynomial(const json& form) {
   const std::string order = field(form, "order");
   if (order != "ascending" && order != "descending") reject("there is no order ", toolkit::excerpt(order));
   std::istringstream text(field(form, "coefficients"));
-  toolkit::RowReader reader(
+  toolkit::Rows rows;
+  toolkit::read_rows(
       text, "the polynomial",
-      {.order = order == "ascending" ? toolkit::Order::ascending : toolkit::Order::descending,
-       .decimal = toolkit::Decimal::point});
-  if (!reader.notes().empty()) reject(reader.notes().front(), "; give the coefficients alone");
-  toolkit::Rows rows = reader.next(1);
-  if (!reader.next(1).empty()) reject("there is more than one polynomial");
+      {.order = order == "ascending" ? toolkit::Order::ascending : toolkit::Order::descending, .round = true},
+      [](const std::string& note) { reject(note, "; give the coefficients alone"); },
+      [&](toolkit::Rows read) { rows = std::move(read); });
+  if (rows.first() + rows.size() > 1) reject("there is more than one polynomial");
   if (const std::size_t degree = rows[0].size() - 1; degree > highest_degree) {
     reject("the degree is ", degree, "; here the limit is ", highest_degree);
   }
@@ -180,12 +180,12 @@ json answer_roots(const json& form) {
     reject("the polynomial is zero, so every number is a root");
   json answer =
       table(stopwatch.outcome(result.status), {"real", "imaginary", "proved radius", "multiplicity"});
-  answer["notes"].push_back(join("p(x) = ", toolkit::spell_polynomial(rows[0])));
+  answer["notes"].push_back(join("p(x) = ", toolkit::spell_polynomial(toolkit::rounded(rows[0]))));
   for (const auto& root : rootnet::distinct_roots(result)) {
     answer["rows"].push_back({toolkit::exact_text(root.value.real()), toolkit::exact_text(root.value.imag()),
                               toolkit::bound_text(root.radius), join(root.multiplicity)});
   }
-  if (!result.roots.empty()) add_paths(answer, rows[0], result.roots);
+  if (!result.roots.empty()) add_paths(answer, toolkit::rounded(rows[0]), result.roots);
   return answer;
 }
 
