@@ -114,7 +114,7 @@ TEST_CASE("the Jacobian in all the weights matches differences of the residuals"
   const detail::ScaledEquation<double> equation{problem, 0};
   Network network = detail::random_units<double>(4, 7);
   network.weights(1).setConstant(0.7);
-  const detail::CollocationFit<double> fit(equation, {equation, detail::PointSet<double>::even(9, 1), 12},
+  const detail::CollocationObjective<double> fit(equation, {equation, detail::PointSet<double>::even(9, 1), 12},
                                            network, 2, true);
   const Eigen::VectorXd x = fit.start();
   const Eigen::MatrixXd jacobian = fit.jacobian(x);

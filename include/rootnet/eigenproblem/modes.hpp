@@ -1,8 +1,8 @@
 #pragma once
 
 #include <rootnet/core/status.hpp>
-#include <rootnet/eigenproblem/piece_basis.hpp>
-#include <rootnet/eigenproblem/request.hpp>
+#include <rootnet/eigenproblem/detail/modes/basis.hpp>
+#include <rootnet/eigenproblem/detail/input_checks.hpp>
 
 #include <algorithm>
 #include <array>

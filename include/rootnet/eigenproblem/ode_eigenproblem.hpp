@@ -2,7 +2,7 @@
 
 #include <rootnet/core/progress.hpp>
 #include <rootnet/eigenproblem/boundary.hpp>
-#include <rootnet/eigenproblem/request.hpp>
+#include <rootnet/eigenproblem/detail/input_checks.hpp>
 
 #include <array>
 #include <cmath>

@@ -2,9 +2,9 @@
 
 #include <rootnet/core/progress.hpp>
 #include <rootnet/core/status.hpp>
-#include <rootnet/eigenproblem/collocation_check.hpp>
-#include <rootnet/eigenproblem/collocation_fit.hpp>
-#include <rootnet/eigenproblem/collocation_start.hpp>
+#include <rootnet/eigenproblem/detail/collocation/error_estimate.hpp>
+#include <rootnet/eigenproblem/detail/collocation/objective.hpp>
+#include <rootnet/eigenproblem/detail/collocation/initial_guess.hpp>
 #include <rootnet/eigenproblem/ode_eigenproblem.hpp>
 #include <rootnet/network/feedforward.hpp>
 #include <rootnet/optimize/levenberg_marquardt.hpp>
@@ -64,7 +64,7 @@ template <class T>
 class CollocationSolver {
  public:
   using Vector = Eigen::VectorX<T>;
-  using Trainer = std::function<Summary(const CollocationFit<T>&, Vector&, const ProgressCallback&)>;
+  using Trainer = std::function<Summary(const CollocationObjective<T>&, Vector&, const ProgressCallback&)>;
 
   CollocationSolver(const OdeEigenproblem& problem, const CollocationOptions& options, Trainer trainer)
       : options_(options),
@@ -96,42 +96,42 @@ class CollocationSolver {
     if (!keep_going(options_.progress, {.done = epochs_})) throw EigenproblemCancelled{};
   }
 
-  Sketch<T> rough_solution(Eigen::Index units) {
+  GridFunction<T> rough_solution(Eigen::Index units) {
     const Eigen::Index cells =
         std::max<Eigen::Index>(32 + 8 * static_cast<Eigen::Index>(options_.mode), units + units / 2);
-    return CollocationStart<T>(equation_, cells, [this] { checkpoint(); }).find(options_.eigenvalue_guess);
+    return InitialGuess<T>(equation_, cells, [this] { checkpoint(); }).find(options_.eigenvalue_guess);
   }
 
   void train_published(const CollocationNetwork& layout) {
     constexpr T ridge = T(1e-3);
     const auto units = static_cast<Eigen::Index>(layout.units);
     const auto count = static_cast<Eigen::Index>(layout.points);
-    const Sketch<T> sketch = rough_solution(units);
+    const GridFunction<T> grid = rough_solution(units);
     Network network = random_units<T>(units, layout.seed);
-    fit_output_weights(network, equation_.trial, sketch, ridge);
+    fit_output_weights(network, equation_.trial, grid, ridge);
     // The ends are training points unless f is singular there, as with a term y' / x.
     const bool regular =
-        std::isfinite(equation_.g(-1, {1, 1, sketch.lambda}) + equation_.g(1, {1, 1, sketch.lambda}));
+        std::isfinite(equation_.g(-1, {1, 1, grid.lambda}) + equation_.g(1, {1, 1, grid.lambda}));
     const PointSet<T> points = PointSet<T>::even(count, regular ? 1 : 1 - 1 / T(count));
-    judge(train(std::move(network), sketch.lambda, {equation_, points, 2 * units + 14}, true));
+    judge(train(std::move(network), grid.lambda, {equation_, points, 2 * units + 14}, true));
   }
 
   void grow() {
     constexpr std::array<Eigen::Index, 8> sizes{24, 36, 48, 64, 96, 128, 192, 256};
-    constexpr T trustworthy = T(1e-8);  // the cost below which a network is a better start than a sketch
+    constexpr T trustworthy = T(1e-8);  // the cost below which a network is a better start than a grid
     constexpr int most_failed_starts = 3;
     int failed_starts = 0;
-    Sketch<T> sketch;
+    GridFunction<T> grid;
     T previous_cost = std::numeric_limits<T>::infinity();
     for (const Eigen::Index units : sizes) {
       if (units < 16 + 5 * static_cast<Eigen::Index>(options_.mode)) continue;
       const bool inherited = previous_cost < trustworthy;
-      if (!inherited) sketch = rough_solution(units);
+      if (!inherited) grid = rough_solution(units);
       // There is probably no such solution, and finer grids would take seconds to confirm it.
-      if (!sketch.solved && ++failed_starts > most_failed_starts) return;
+      if (!grid.solved && ++failed_starts > most_failed_starts) return;
       Network network = even_units<T>(units);
-      fit_output_weights(network, equation_.trial, sketch, inherited ? T(1e-10) : T(1e-5));
-      const Trained trained = train(std::move(network), sketch.lambda,
+      fit_output_weights(network, equation_.trial, grid, inherited ? T(1e-10) : T(1e-5));
+      const Trained trained = train(std::move(network), grid.lambda,
                                     {equation_, PointSet<T>::chebyshev(3 * units), 2 * units + 24}, false);
       const bool right_mode = judge(trained);
       if (best_.status == Status::converged) return;
@@ -140,13 +140,13 @@ class CollocationSolver {
       Vector t(4 * units + 2);
       t << PointSet<T>::chebyshev(4 * units).t, -1, 1;
       const Jets<T> u = equation_.trial.evaluate(t, trained.network.parameters());
-      sketch = {t.head(4 * units), u.value.col(0).head(4 * units), trained.lambda, true};
+      grid = {t.head(4 * units), u.value.col(0).head(4 * units), trained.lambda, true};
     }
   }
 
-  Trained train(Network network, T lambda, CollocationEquations<T> equations, bool train_inner) {
+  Trained train(Network network, T lambda, CollocationResiduals<T> equations, bool train_inner) {
     checkpoint();
-    const CollocationFit<T> fit(equation_, std::move(equations), network, lambda, train_inner);
+    const CollocationObjective<T> fit(equation_, std::move(equations), network, lambda, train_inner);
     Vector x = fit.start();
     if (x.size() == 0 || !x.allFinite())
       return {std::move(network), lambda, std::numeric_limits<T>::quiet_NaN()};
@@ -169,7 +169,7 @@ class CollocationSolver {
 
   /// Keeps the network if it is the best so far. Returns whether it has the right number of zeros.
   bool judge(const Trained& trained) {
-    const CollocationCheck<T> check(equation_, trained.network.parameters(), trained.lambda);
+    const CollocationError<T> check(equation_, trained.network.parameters(), trained.lambda);
     const bool right_mode = check.zeros == options_.mode && check.function_error < 1;
     const bool converged =
         right_mode &&
@@ -201,7 +201,7 @@ class CollocationSolver {
 
 /// Trains a collocation network on one mode of `problem`. Throws `std::invalid_argument` for a problem or
 /// a request that makes no sense; an exception from f reaches the caller.
-template <class T = double, OptimizerFor<detail::CollocationFit<T>> Optimizer = LevenbergMarquardt>
+template <class T = double, OptimizerFor<detail::CollocationObjective<T>> Optimizer = LevenbergMarquardt>
 CollocationSolution<T> solve_collocation(const OdeEigenproblem& problem,
                                          const CollocationOptions& options = {}, Optimizer optimizer = {}) {
   detail::check_problem(problem);

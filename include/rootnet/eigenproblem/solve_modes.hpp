@@ -2,12 +2,12 @@
 
 #include <rootnet/core/progress.hpp>
 #include <rootnet/core/status.hpp>
-#include <rootnet/eigenproblem/error_estimate.hpp>
-#include <rootnet/eigenproblem/mesh.hpp>
-#include <rootnet/eigenproblem/mode_finder.hpp>
+#include <rootnet/eigenproblem/detail/modes/error_estimate.hpp>
+#include <rootnet/eigenproblem/detail/modes/mesh.hpp>
+#include <rootnet/eigenproblem/detail/modes/spectrum_slicer.hpp>
 #include <rootnet/eigenproblem/modes.hpp>
 #include <rootnet/eigenproblem/sturm_liouville.hpp>
-#include <rootnet/eigenproblem/wave_picture.hpp>
+#include <rootnet/eigenproblem/detail/modes/wkb.hpp>
 
 #include <algorithm>
 #include <array>
@@ -40,8 +40,8 @@ class ModeSolver {
     std::size_t pieces_at_record = 0;
     for (int round = 0; round < most_rounds; ++round) {
       // Where the spectrum is not discrete, the unit falls with the cap's length, and so do all budgets.
-      const WavePicture<T> picture(mesh_.pieces());
-      unit_ = picture.unit();
+      const Wkb<T> wkb(mesh_.pieces());
+      unit_ = wkb.unit();
       std::vector<T> vectors;
       if (!find_modes(vectors)) break;
       const ErrorEstimate<T> estimate(mesh_, lambdas_, vectors, checkpoint_);
@@ -49,7 +49,7 @@ class ModeSolver {
       if (!std::ranges::all_of(verdict.eigenvalues, [](T lambda) { return std::isfinite(lambda); })) break;
       publish(estimate, verdict, std::move(vectors));
 
-      const std::vector<Cut<T>> cuts = picture.cuts(lambdas_.back(), overload, mesh_.ends());
+      const std::vector<Cut<T>> cuts = wkb.cuts(lambdas_.back(), overload, mesh_.ends());
       if (std::ranges::any_of(cuts, &Cut<T>::wanted)) {
         if (mesh_.refine(cuts)) continue;
         // Modes may be missing, so no value can be tied to its index.
@@ -88,9 +88,9 @@ class ModeSolver {
 
   void predict_mesh() {
     for (int round = 0; round < most_rounds; ++round) {
-      const WavePicture<T> picture(mesh_.pieces());
-      top_ = picture.level(T(last()) + T(1.5), top_);
-      if (!mesh_.refine(picture.cuts(top_, capacity, mesh_.ends()))) return;
+      const Wkb<T> wkb(mesh_.pieces());
+      top_ = wkb.level(T(last()) + T(1.5), top_);
+      if (!mesh_.refine(wkb.cuts(top_, capacity, mesh_.ends()))) return;
     }
   }
 
@@ -98,9 +98,9 @@ class ModeSolver {
   bool find_modes(std::vector<T>& vectors) {
     constexpr T just_above = T(1e-6);
     constexpr std::size_t most_guards = 8;
-    Chain<T> chain = mesh_.chain();
-    vectors.reserve(static_cast<std::size_t>(chain.size()) * (range_.count + 1));
-    ModeFinder<T> finder(std::move(chain), unit_);
+    Pencil<T> pencil = mesh_.pencil();
+    vectors.reserve(static_cast<std::size_t>(pencil.size()) * (range_.count + 1));
+    SpectrumSlicer<T> finder(std::move(pencil), unit_);
     const std::vector<T> hints = std::exchange(lambdas_, {});
     iteration_errors_.clear();
     if (!(unit_ > 0) || !finder.enclose(range_.first, last(), top_)) return false;

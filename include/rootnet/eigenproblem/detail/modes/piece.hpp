@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/eigenproblem/piece_basis.hpp>
+#include <rootnet/eigenproblem/detail/modes/basis.hpp>
 #include <rootnet/eigenproblem/sturm_liouville.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/eigenproblem/mesh.hpp>
+#include <rootnet/eigenproblem/detail/modes/mesh.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/eigenproblem/piece.hpp>
+#include <rootnet/eigenproblem/detail/modes/piece.hpp>
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>

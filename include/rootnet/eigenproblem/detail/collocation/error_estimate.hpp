@@ -1,7 +1,7 @@
 #pragma once
 
-#include <rootnet/eigenproblem/collocation_equations.hpp>
-#include <rootnet/eigenproblem/collocation_start.hpp>
+#include <rootnet/eigenproblem/detail/collocation/residuals.hpp>
+#include <rootnet/eigenproblem/detail/collocation/initial_guess.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -34,19 +34,19 @@ Jets<T> chebyshev_polynomials(const Eigen::VectorX<T>& t, Eigen::Index count) {
 /// One Gauss-Newton step in a polynomial basis, on a fine grid, tells how far the true solution is. The
 /// residual that the step leaves is charged in full, as if all of it moved lambda.
 template <class T>
-struct CollocationCheck {
+struct CollocationError {
   T eigenvalue_error = std::numeric_limits<T>::infinity();
   T function_error = std::numeric_limits<T>::infinity();  ///< As a share of the largest |u|.
   T largest_value = 0;                                    ///< Of |u|.
   std::size_t zeros = 0;
 
-  CollocationCheck(const ScaledEquation<T>& equation, const Eigen::VectorX<T>& parameters, T lambda) {
+  CollocationError(const ScaledEquation<T>& equation, const Eigen::VectorX<T>& parameters, T lambda) {
     using Vector = Eigen::VectorX<T>;
     constexpr Eigen::Index points = 1024;
     constexpr T safety = 2;
     const Eigen::Index degree =
         std::max<Eigen::Index>(parameters.size() / 3, 4 * static_cast<Eigen::Index>(equation.mode)) + 24;
-    const CollocationEquations<T> equations(equation, PointSet<T>::chebyshev(points), 2 * degree + 1);
+    const CollocationResiduals<T> equations(equation, PointSet<T>::chebyshev(points), 2 * degree + 1);
     const Jets<T> u = equation.trial.evaluate(equations.t(), parameters);
     const Vector values = u.value.col(0).head(points);
     largest_value = values.cwiseAbs().maxCoeff();

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <rootnet/core/random.hpp>
-#include <rootnet/eigenproblem/collocation_equations.hpp>
-#include <rootnet/eigenproblem/collocation_start.hpp>
+#include <rootnet/eigenproblem/detail/collocation/residuals.hpp>
+#include <rootnet/eigenproblem/detail/collocation/initial_guess.hpp>
 #include <rootnet/network/feedforward.hpp>
 
 #include <Eigen/QR>
@@ -39,25 +39,25 @@ Network even_units(Eigen::Index units) {
   return network;
 }
 
-/// Sets the output weights to follow a sketch. The ridge keeps them small where the sketch is rough.
+/// Sets the output weights to follow a grid. The ridge keeps them small where the grid is rough.
 template <class T>
-void fit_output_weights(Network& network, const TrialFunction<T>& trial, const Sketch<T>& sketch, T ridge) {
-  const Eigen::Index points = sketch.t.size();
+void fit_output_weights(Network& network, const TrialFunction<T>& trial, const GridFunction<T>& grid, T ridge) {
+  const Eigen::Index points = grid.t.size();
   const Eigen::Index weights = network.layers()[0].units + 1;
   Eigen::VectorX<T> t(points + 2);
-  t << sketch.t, -1, 1;
+  t << grid.t, -1, 1;
   Eigen::MatrixX<T> matrix = Eigen::MatrixX<T>::Zero(points + weights, weights);
   matrix.topRows(points) = trial.tangents(t, network.parameters(), false).value.topRows(points);
   matrix.diagonal(-points).setConstant(ridge * std::sqrt(T(points)));
   Eigen::VectorX<T> goal = Eigen::VectorX<T>::Zero(points + weights);
-  goal.head(points) = sketch.u - trial.fixed_part(t).value.col(0).head(points);
+  goal.head(points) = grid.u - trial.fixed_part(t).value.col(0).head(points);
   const Eigen::VectorX<T> solution = PivotedQr<T>(matrix).solve(goal);
   network.parameters().tail(weights) = solution;
 }
 
 /// The least-squares objective that an optimizer trains. Its last parameter stands for lambda.
 template <class T>
-class CollocationFit {
+class CollocationObjective {
  public:
   using Vector = Eigen::VectorX<T>;
   using Matrix = Eigen::MatrixX<T>;
@@ -65,7 +65,7 @@ class CollocationFit {
   /// If `train_inner`, the parameters are the network's own. Otherwise only the output weights move, in
   /// coordinates that make the Jacobian at the start orthonormal. Neighbouring units are so alike that
   /// J'J would otherwise hide all but the first eight digits of the answer.
-  CollocationFit(const ScaledEquation<T>& equation, CollocationEquations<T> equations, const Network& network,
+  CollocationObjective(const ScaledEquation<T>& equation, CollocationResiduals<T> equations, const Network& network,
                  T lambda, bool train_inner)
       : equation_(equation),
         equations_(std::move(equations)),
@@ -124,7 +124,7 @@ class CollocationFit {
   }
 
   const ScaledEquation<T>& equation_;
-  CollocationEquations<T> equations_;
+  CollocationResiduals<T> equations_;
   Vector origin_;
   T lambda_;
   bool train_inner_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/eigenproblem/trial_function.hpp>
+#include <rootnet/eigenproblem/detail/collocation/trial_function.hpp>
 
 #include <Eigen/Core>
 
@@ -94,12 +94,12 @@ struct ScaledEquation {
 
 /// The residuals of the equation at a set of points, and one more for the normalisation.
 template <class T>
-class CollocationEquations {
+class CollocationResiduals {
  public:
   using Vector = Eigen::VectorX<T>;
 
   /// A normalising integral gets a quadrature rule of its own, with this many nodes.
-  CollocationEquations(const ScaledEquation<T>& equation, const PointSet<T>& points, Eigen::Index nodes)
+  CollocationResiduals(const ScaledEquation<T>& equation, const PointSet<T>& points, Eigen::Index nodes)
       : equation_(equation),
         kind_(equation.problem.normalisation.kind),
         factors_(points.weights.cwiseSqrt() / (equation.wave_number * equation.wave_number)) {

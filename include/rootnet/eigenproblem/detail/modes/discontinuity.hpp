@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/eigenproblem/request.hpp>
+#include <rootnet/eigenproblem/detail/input_checks.hpp>
 
 #include <algorithm>
 #include <array>
@@ -51,7 +51,7 @@ std::array<T, 2> roughest_window(const std::function<T(T)>& f, T from, T to) {
 /// A window is halved again and again, towards the largest second difference. Per halving, that stays
 /// the same at a jump, falls by 2 at a kink, and falls by 4 once f is smooth on the window's scale.
 template <class T>
-std::optional<T> find_break(const std::function<T(T)>& f, T from, T to) {
+std::optional<T> find_discontinuity(const std::function<T(T)>& f, T from, T to) {
   constexpr std::size_t most_steps = std::numeric_limits<T>::digits;
   constexpr std::size_t memory = 5;      // steps over which a kink falls by 32 and a smooth f by 1024,
   constexpr T smooth_fall = 256;         // which this tells apart

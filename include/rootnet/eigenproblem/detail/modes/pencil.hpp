@@ -1,8 +1,8 @@
 #pragma once
 
 #include <rootnet/core/random.hpp>
-#include <rootnet/eigenproblem/element.hpp>
-#include <rootnet/eigenproblem/interval_end.hpp>
+#include <rootnet/eigenproblem/detail/modes/element.hpp>
+#include <rootnet/eigenproblem/detail/modes/endpoint.hpp>
 
 #include <array>
 #include <cmath>
@@ -18,11 +18,11 @@ namespace rootnet::detail {
 /// A vector holds, for each piece, y at the right edge, the rise of y from there to the left edge, and the
 /// interior modes. Keeping the rise apart spares a very short piece the cancellation of its huge stiffness.
 template <class T>
-class Chain {
+class Pencil {
  public:
   using Vector = Eigen::Matrix<T, Eigen::Dynamic, 1>;
 
-  Chain(std::vector<const Element<T>*> elements, const std::array<EndTerms<T>, 2>& ends)
+  Pencil(std::vector<const Element<T>*> elements, const std::array<EndTerms<T>, 2>& ends)
       : elements_(std::move(elements)), ends_(ends), factors_(elements_.size()) {}
 
   [[nodiscard]] Eigen::Index size() const { return offset(elements_.size()); }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/eigenproblem/collocation_equations.hpp>
+#include <rootnet/eigenproblem/detail/collocation/residuals.hpp>
 
 #include <Eigen/QR>
 
@@ -21,7 +21,7 @@ using PivotedQr = Eigen::ColPivHouseholderQR<Eigen::MatrixX<T>>;
 
 /// A function by its values at some points, with its eigenvalue.
 template <class T>
-struct Sketch {
+struct GridFunction {
   Eigen::VectorX<T> t, u;
   T lambda = 0;
   bool solved = false;  ///< Whether it is near a solution of the full equation.
@@ -32,11 +32,11 @@ struct Sketch {
 /// On a coarse finite-difference grid, counting pivots finds the mode of the equation linearised about
 /// y = 0. A homotopy then deforms that into a solution of the full equation with as many zeros.
 template <class T>
-class CollocationStart {
+class InitialGuess {
  public:
   using Vector = Eigen::VectorX<T>;
 
-  CollocationStart(ScaledEquation<T>& equation, Eigen::Index cells, std::function<void()> checkpoint)
+  InitialGuess(ScaledEquation<T>& equation, Eigen::Index cells, std::function<void()> checkpoint)
       : equation_(equation),
         cells_(cells),
         step_(2 / T(cells)),
@@ -53,7 +53,7 @@ class CollocationStart {
   }
 
   /// Also sets the equation's unit of lambda. If the homotopy breaks down, this is as far as it got.
-  Sketch<T> find(T guess) {
+  GridFunction<T> find(T guess) {
     const std::size_t mode = equation_.mode;
     // Zero is the default guess, and the likeliest value for f to reject.
     if (guess == 0 && !linearised(0).allFinite()) guess = 1;
@@ -68,10 +68,10 @@ class CollocationStart {
     equation_.lambda_unit = reach > 0 ? reach : 1;
 
     const Vector shape = scaled(linear_shape(*lambda));
-    Sketch<T> sketch{equations_.t().head(cells_), shape, *lambda};
-    if (follow_homotopy(sketch)) return sketch;
-    Sketch<T> mirrored{sketch.t, -shape, *lambda};
-    return follow_homotopy(mirrored) ? mirrored : sketch;
+    GridFunction<T> grid{equations_.t().head(cells_), shape, *lambda};
+    if (follow_homotopy(grid)) return grid;
+    GridFunction<T> mirrored{grid.t, -shape, *lambda};
+    return follow_homotopy(mirrored) ? mirrored : grid;
   }
 
  private:
@@ -193,42 +193,42 @@ class CollocationStart {
   }
 
   /// Solves residuals = share * (the residuals at the start), for a share that falls from 1 to 0.
-  bool follow_homotopy(Sketch<T>& sketch) const {
+  bool follow_homotopy(GridFunction<T>& grid) const {
     constexpr int most_strides = 60;
-    const Vector initial = equations_.residuals(offset_.plus(tangents_, sketch.u), sketch.lambda);
+    const Vector initial = equations_.residuals(offset_.plus(tangents_, grid.u), grid.lambda);
     T share = 1;
     T stride = 1;
     for (int attempt = 0; attempt < most_strides && share > 0; ++attempt) {
       const T next = std::max(share - stride, T{0});
-      Sketch<T> trial = sketch;
+      GridFunction<T> trial = grid;
       if (newton(trial, next * initial)) {
-        sketch = std::move(trial);
+        grid = std::move(trial);
         share = next;
         stride *= 2;
       } else {
         stride = (share - next) / 4;
       }
     }
-    return sketch.solved = share == 0;
+    return grid.solved = share == 0;
   }
 
   /// Gives up as soon as the steps stop shrinking, since it may then be heading for another branch.
-  bool newton(Sketch<T>& sketch, const Vector& goal) const {
+  bool newton(GridFunction<T>& grid, const Vector& goal) const {
     constexpr T precision = T(1e-3);  // of a step, which leaves about its square
     for (T allowed = 1;;) {
       checkpoint_();
-      const Jets<T> u = offset_.plus(tangents_, sketch.u);
-      const PivotedQr<T> qr(equations_.jacobian(u, sketch.lambda, tangents_));
-      const Vector step = qr.solve(Vector(goal - equations_.residuals(u, sketch.lambda)));
+      const Jets<T> u = offset_.plus(tangents_, grid.u);
+      const PivotedQr<T> qr(equations_.jacobian(u, grid.lambda, tangents_));
+      const Vector step = qr.solve(Vector(goal - equations_.residuals(u, grid.lambda)));
       if (!step.allFinite()) return false;
-      const T size = std::max(step.head(cells_).cwiseAbs().maxCoeff() / sketch.u.cwiseAbs().maxCoeff(),
-                              std::abs(step[cells_]) / (1 + std::abs(sketch.lambda) / equation_.lambda_unit));
+      const T size = std::max(step.head(cells_).cwiseAbs().maxCoeff() / grid.u.cwiseAbs().maxCoeff(),
+                              std::abs(step[cells_]) / (1 + std::abs(grid.lambda) / equation_.lambda_unit));
       if (!(size <= allowed)) return false;
-      sketch.u += step.head(cells_);
-      sketch.lambda += step[cells_] * equation_.lambda_unit;
+      grid.u += step.head(cells_);
+      grid.lambda += step[cells_] * equation_.lambda_unit;
       if (size < precision)
-        return sign_changes(sketch.u, precision * precision) <= equation_.mode &&
-               sign_changes(sketch.u, T{0}) >= equation_.mode;
+        return sign_changes(grid.u, precision * precision) <= equation_.mode &&
+               sign_changes(grid.u, T{0}) >= equation_.mode;
       allowed = size / 2;
     }
   }
@@ -236,7 +236,7 @@ class CollocationStart {
   ScaledEquation<T>& equation_;
   Eigen::Index cells_;
   T step_;
-  CollocationEquations<T> equations_;
+  CollocationResiduals<T> equations_;
   std::function<void()> checkpoint_;
   Jets<T> tangents_, offset_;
 };

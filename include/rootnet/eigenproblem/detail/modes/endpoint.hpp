@@ -1,6 +1,6 @@
 #pragma once
 
-#include <rootnet/eigenproblem/end_limit.hpp>
+#include <rootnet/eigenproblem/detail/modes/endpoint_limit.hpp>
 #include <rootnet/eigenproblem/sturm_liouville.hpp>
 
 #include <algorithm>
@@ -33,10 +33,10 @@ struct EndTerms {
 
 /// One end of the interval: decides whether it is singular, and models it.
 template <class T>
-class IntervalEnd {
+class Endpoint {
  public:
   /// `reach` is the signed distance from this end to the nearest breakpoint or the other end.
-  IntervalEnd(const SturmLiouville<T>& problem, const BoundaryCondition<T>& condition, T end, T reach)
+  Endpoint(const SturmLiouville<T>& problem, const BoundaryCondition<T>& condition, T end, T reach)
       : problem_(problem), end_(end), reach_(reach) {
     const auto [p, limit] = approach_of_p();
     // Where 1 / p is not integrable, no value can be imposed: only the bounded solution has finite energy.

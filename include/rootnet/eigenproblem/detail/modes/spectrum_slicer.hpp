@@ -1,7 +1,7 @@
 #pragma once
 
 #include <rootnet/core/random.hpp>
-#include <rootnet/eigenproblem/chain.hpp>
+#include <rootnet/eigenproblem/detail/modes/pencil.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -12,21 +12,21 @@
 
 namespace rootnet::detail {
 
-/// Finds eigenpairs of a chain by index. Counting pivots isolates each one, so none is skipped however
+/// Finds eigenpairs of a pencil by index. Counting pivots isolates each one, so none is skipped however
 /// close they lie, and Rayleigh quotient iteration inside that bracket finishes it.
 template <class T>
-class ModeFinder {
+class SpectrumSlicer {
  public:
-  using Vector = typename Chain<T>::Vector;
+  using Vector = typename Pencil<T>::Vector;
 
   /// `unit` is the size of a small gap between eigenvalues.
-  ModeFinder(Chain<T> chain, T unit)
-      : chain_(std::move(chain)), unit_(unit), x_(chain_.size()), load_(x_), next_load_(x_) {}
+  SpectrumSlicer(Pencil<T> pencil, T unit)
+      : pencil_(std::move(pencil)), unit_(unit), x_(pencil_.size()), load_(x_), next_load_(x_) {}
 
   /// The number of eigenvalues below lambda. The answer is kept, to narrow later searches.
   std::size_t count_below(T lambda) {
     const auto next = std::ranges::upper_bound(probes_, lambda, {}, &Probe::lambda);
-    std::size_t count = chain_.factor(lambda);
+    std::size_t count = pencil_.factor(lambda);
     // Within rounding of an eigenvalue, counts need not be monotonic.
     if (next != probes_.end()) count = std::min(count, next->count);
     if (next != probes_.begin()) count = std::max(count, next[-1].count);
@@ -66,7 +66,7 @@ class ModeFinder {
       count_below(isolated.middle());
       isolated = bracket(index);
     }
-    chain_.random_load(random_, load_);
+    pencil_.random_load(random_, load_);
     T shift = isolated.holds(hint) ? hint : isolated.middle();
     T value = shift;
     T error = 0;
@@ -127,15 +127,15 @@ class ModeFinder {
   /// One step from the unit vector whose load is `load_`. Returns the new vector's Rayleigh quotient
   /// less the shift, and a bound on its residual.
   std::pair<T, T> inverse_iteration(T shift, const std::vector<T>& values, const std::vector<T>& vectors) {
-    chain_.solve(load_, x_);
-    chain_.apply_mass(x_, next_load_);
+    pencil_.solve(load_, x_);
+    pencil_.apply_mass(x_, next_load_);
     const T lowest = shift - cluster_width * (std::abs(shift) + unit_);
     for (int pass = 0; pass < 2 && !values.empty() && values.back() > lowest; ++pass) {
       for (Eigen::Index j = std::ssize(values) - 1; j >= 0 && values.begin()[j] > lowest; --j) {
         const Eigen::Map<const Vector> earlier(vectors.data() + j * x_.size(), x_.size());
         x_ -= earlier.dot(next_load_) * earlier;
       }
-      chain_.apply_mass(x_, next_load_);
+      pencil_.apply_mass(x_, next_load_);
     }
     const T shrink = 1 / std::sqrt(x_.dot(next_load_));
     x_ *= shrink;
@@ -145,7 +145,7 @@ class ModeFinder {
     return {cosine * shrink, sine * shrink};
   }
 
-  Chain<T> chain_;
+  Pencil<T> pencil_;
   T unit_;
   std::vector<Probe> probes_;
   Vector x_, load_, next_load_;

@@ -3,7 +3,7 @@
 // The limit of a positive function at an end of the interval. The value at the end itself may be NaN or
 // belong to the next layer, and a formula such as (1 - cos x) / x^2 turns to noise on the way there.
 
-#include <rootnet/eigenproblem/request.hpp>
+#include <rootnet/eigenproblem/detail/input_checks.hpp>
 
 #include <algorithm>
 #include <array>

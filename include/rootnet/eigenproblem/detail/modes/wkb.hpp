@@ -1,7 +1,7 @@
 #pragma once
 
-#include <rootnet/eigenproblem/interval_end.hpp>
-#include <rootnet/eigenproblem/piece.hpp>
+#include <rootnet/eigenproblem/detail/modes/endpoint.hpp>
+#include <rootnet/eigenproblem/detail/modes/piece.hpp>
 
 #include <algorithm>
 #include <array>
@@ -13,14 +13,14 @@
 
 namespace rootnet::detail {
 
-/// The WKB picture of a mesh: y goes like exp(i * integral of k), with k^2 = (lambda w - q) / p.
+/// The WKB wkb of a mesh: y goes like exp(i * integral of k), with k^2 = (lambda w - q) / p.
 ///
 /// It predicts the mesh that the modes need, which saves rounds of refinement. It also covers what no
 /// error estimate can: a mode that the mesh is too coarse to show at all.
 template <class T>
-class WavePicture {
+class Wkb {
  public:
-  explicit WavePicture(const std::vector<Piece<T>>& pieces) {
+  explicit Wkb(const std::vector<Piece<T>>& pieces) {
     T travel_time = 0;
     for (const Piece<T>& piece : pieces) {
       cells_.push_back({piece.q() / piece.w(),

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <rootnet/eigenproblem/chain.hpp>
-#include <rootnet/eigenproblem/find_break.hpp>
-#include <rootnet/eigenproblem/interval_end.hpp>
-#include <rootnet/eigenproblem/piece.hpp>
+#include <rootnet/eigenproblem/detail/modes/pencil.hpp>
+#include <rootnet/eigenproblem/detail/modes/discontinuity.hpp>
+#include <rootnet/eigenproblem/detail/modes/endpoint.hpp>
+#include <rootnet/eigenproblem/detail/modes/piece.hpp>
 
 #include <algorithm>
 #include <array>
@@ -34,7 +34,7 @@ class Mesh {
   [[nodiscard]] bool full() const { return full_; }
 
   /// Builds the elements of the pieces that are new.
-  Chain<T> chain() {
+  Pencil<T> pencil() {
     std::vector<const Element<T>*> elements;
     for (std::size_t e = 0; e < pieces_.size(); ++e) {
       if (!elements_[e]) {
@@ -72,8 +72,8 @@ class Mesh {
        std::function<void()> checkpoint, std::vector<T> joints)
       : problem_(problem),
         sampler_(problem, options.scan_points),
-        ends_{IntervalEnd<T>(problem, problem.left, joints.front(), joints[1] - joints.front()),
-              IntervalEnd<T>(problem, problem.right, joints.back(), joints.end()[-2] - joints.back())},
+        ends_{Endpoint<T>(problem, problem.left, joints.front(), joints[1] - joints.front()),
+              Endpoint<T>(problem, problem.right, joints.back(), joints.end()[-2] - joints.back())},
         checkpoint_(std::move(checkpoint)),
         max_pieces_(max_pieces),
         length_(joints.back() - joints.front()),
@@ -173,7 +173,7 @@ class Mesh {
   bool cut_at_break(const Piece<T>& piece, bool anyway) {
     if (full_) return false;
     const auto [from, to] = sampler_.edges(piece, piece.roughest);
-    const std::optional<T> found = find_break(coefficient(problem_, piece.roughest), from, to);
+    const std::optional<T> found = find_discontinuity(coefficient(problem_, piece.roughest), from, to);
     const bool inside = found && from < *found && *found < to;
     if (!inside && !anyway) return false;
     if (!found) return halve(piece);
@@ -190,7 +190,7 @@ class Mesh {
 
   const SturmLiouville<T>& problem_;
   PieceSampler<T> sampler_;
-  std::array<IntervalEnd<T>, 2> ends_;
+  std::array<Endpoint<T>, 2> ends_;
   std::function<void()> checkpoint_;
   std::size_t max_pieces_;
   T length_;
