@@ -2,7 +2,6 @@
 
 #include <rootnet/core/random.hpp>
 
-#include <limits>
 #include <utility>
 
 namespace rootnet::test {
@@ -139,7 +138,7 @@ TEST_CASE("a mode with a zero on every joint keeps the same amplitude on all pie
 TEST_CASE("equal eigenvalues each get a mode, and the modes span their eigenspace") {
   const Problem wells{.q = [](double x) { return square(std::remainder(x, 30)); }, .interval = {-75, 75}};
   const auto level = [](double k) { return oscillator_eigenvalue(std::floor(k / 5)); };
-  check_modes(wells, level, {7, 5});
+  CHECK(check_modes(wells, level, {7, 5}).mixed == std::vector(5, true));
   const auto modes = check_modes(wells, level, {0, 7}, {.eigenfunction_tolerance = 1e-8});
   for (std::size_t k = 0; k < 7; ++k) {
     const auto y = modes.eigenfunction(k);
@@ -157,6 +156,27 @@ TEST_CASE("equal eigenvalues each get a mode, and the modes span their eigenspac
             1e-9);
     }
   }
+}
+
+TEST_CASE("a symmetric double well has even and odd modes, and a tilted one is marked as mixed") {
+  for (const auto& [centre, reach] : {std::pair(0.0, 10.0), {0.0, infinity}, {3.7, infinity}}) {
+    CAPTURE(centre);
+    const auto q = [c = centre](double x) { return square(x - c) * (square(x - c) - 20); };
+    const auto modes = solve_modes(Problem{.q = q, .interval = {centre - reach, centre + reach}}, {1, 4});
+    REQUIRE(modes.status == Status::converged);
+    CHECK(modes.mixed == std::vector(4, false));
+    for (std::size_t k = 0; k < 4; ++k) {
+      const auto y = modes.eigenfunction(k);
+      const double parity = k % 2 == 0 ? -1 : 1;
+      CHECK(y(centre - 3.6) > 0.1);
+      CHECK(std::abs(y(centre + 3.6) - parity * y(centre - 3.6)) < 1e-9);
+      CHECK(std::abs(y.derivative(centre + 3.6) + parity * y.derivative(centre - 3.6)) < 1e-8);
+      CHECK(std::abs(integrate([&](double x) { return square(y(x)); }, {centre - 8, centre + 8}) - 1) < 1e-9);
+    }
+  }
+  const Problem tilted{.q = [](double x) { return x * x * (x * x - 20) + 1e-11 * x; }, .interval = line};
+  CHECK(solve_modes(tilted, 1).mixed[0]);
+  CHECK(solve_modes(oscillator, 9).mixed == std::vector(9, false));
 }
 
 TEST_CASE("a run that misses its tolerance says so, with honest errors") {
@@ -186,15 +206,20 @@ TEST_CASE("solve_modes can be cancelled at any point") {
 }
 
 TEST_CASE("solve_modes names what is wrong with its input") {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
   const auto rejects = [](const Problem& problem, const char* phrase) {
     check_rejected([&] { solve_modes(problem, 3); }, phrase);
   };
   rejects({.interval = {2, 2}}, "[2, 2] is empty");
-  rejects({.interval = {0, infinity}}, "[0, inf] is not finite");
+  rejects({.interval = {infinity, infinity}}, "[inf, inf] is empty");
+  rejects({.q = [](double x) { return std::sqrt(5 - x); }, .interval = line}, "must be finite");
+  rejects({.p = [](double x) { return 5 - x; }, .q = square, .interval = line}, "p must be positive");
+  rejects({.interval = half_line, .periodic = Periodic{}}, "one period");
+  rejects({.left = Neumann{}, .periodic = Periodic{}}, "no other boundary condition");
+  rejects({.p = [](double x) { return x; }, .periodic = Periodic{}}, "cannot be periodic");
   rejects({.interval = {1, 1 + 1e-14}}, "too few");
   rejects({.p = [](double x) { return 0.9 - x; }}, "p(0.9");
-  rejects({.w = square, .interval = {-1, 2}}, "w(0) = 0, but w must be positive");
+  rejects({.p = square, .interval = {-1, 2}}, "p(0) = 0, but p must be positive");
+  rejects({.w = [](double x) { return x < 0.5 ? 1 : 0; }}, "w must be positive");
   rejects({.q = [](double x) { return std::sqrt(0.75 - x); }}, "q(0.75");
   rejects({.q = nullptr}, "q is an empty function");
   rejects({.right = {0, 0}}, "right boundary condition 0 y + 0 y'");

@@ -69,6 +69,35 @@ TEST_CASE("powers of x in p and in w") {
   }
 }
 
+TEST_CASE("weights that underflow or touch zero") {
+  for (const double a : {29.0, 99.0}) {
+    const auto power = [=](double x) { return std::pow(x, a); };
+    check_modes({.p = power, .w = power, .left = Bounded{}}, bessel_eigenvalues((a - 1) / 2), {0, 3});
+  }
+  const auto gaussian = [](double x) { return std::exp(-x * x); };
+  check_modes({.p = gaussian, .w = gaussian, .interval = {-30, 30}}, [](double k) { return 2 * k; });
+  // The even and the odd modes are sqrt(x) J(sqrt(lambda) x^2 / 2), of order -1/4 and 1/4.
+  check_modes({.w = square, .interval = {-1, 1}},
+              [](double k) { return bessel_eigenvalues(std::fmod(k, 2) / 2 - 0.25, 4)(std::floor(k / 2)); });
+}
+
+TEST_CASE("a condition that cannot hold at a singular end is refused, with those that can") {
+  const auto rejects = [](const Problem& problem, const char* phrase) {
+    check_rejected([&] { solve_modes(problem, 1); }, phrase);
+  };
+  const auto power = [](double a) { return [=](double x) { return std::pow(x, a); }; };
+  const auto coulomb = [](double x) { return -1 / x; };
+  rejects({.p = power(0.5), .w = power(-0.5), .left = {1, -1}}, "dirichlet (y = 0), neumann (p y' = 0) or");
+  for (const double a : {1.0, 99.0}) {
+    rejects({.p = power(a), .w = power(a), .left = Dirichlet{}}, "x = 0; choose neumann");
+  }
+  rejects({.p = [](double x) { return 1 - x; }, .right = {1, 1}}, "the right condition cannot hold");
+  rejects({.q = coulomb, .left = Neumann{}}, "choose dirichlet (y = 0) or bounded");
+  check_modes({.q = coulomb, .interval = half_line, .left = Bounded{}},
+              [](double k) { return -0.25 / square(k + 1); });
+  check_modes({.p = power(1), .q = power(-1), .w = power(1), .left = Dirichlet{}}, bessel_eigenvalues(1));
+}
+
 TEST_CASE("Coulomb potentials") {
   check_modes({.q = [](double x) { return -1 / x; }, .interval = {0, 2000}},
               [](double k) { return -0.25 / square(k + 1); });

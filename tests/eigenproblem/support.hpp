@@ -5,9 +5,11 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <limits>
 #include <numbers>
 #include <stdexcept>
 #include <string>
@@ -18,6 +20,10 @@ namespace rootnet::test {
 using Problem = SturmLiouville<double>;
 using Function = std::function<double(double)>;
 using std::numbers::pi;
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr std::array line{-infinity, infinity};
+inline constexpr std::array half_line{0.0, infinity};
 
 inline double square(double x) { return x * x; }
 

@@ -1,82 +1,42 @@
 #pragma once
 
 #include <rootnet/core/status.hpp>
-#include <rootnet/eigenproblem/detail/modes/basis.hpp>
 #include <rootnet/eigenproblem/detail/input_checks.hpp>
+#include <rootnet/eigenproblem/detail/modes/mode_shapes.hpp>
 
-#include <algorithm>
 #include <array>
-#include <cmath>
+#include <complex>
 #include <cstddef>
-#include <memory>
+#include <limits>
+#include <optional>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
 namespace rootnet {
-namespace detail {
-
-/// The output weights of all modes on all pieces.
-template <class T>
-struct ModeShapes {
-  std::array<T, 2> interval{};
-  std::array<T, 2>
-      cap_powers{};  ///< Between an end and the outermost joint, y is this power of the distance.
-  std::vector<T> joints;
-  std::vector<T> weights;  ///< By mode, then by piece.
-};
-
-}  // namespace detail
 
 /// One eigenfunction. It is cheap to copy, and outlives both the problem and the `Modes` it came from.
-template <class T>
+/// With periodic ends it is defined for every x.
+template <class T, class Value = T>
 class Eigenfunction {
  public:
-  Eigenfunction(std::shared_ptr<const detail::ModeShapes<T>> shapes, std::size_t mode)
-      : shapes_(std::move(shapes)), mode_(mode) {}
+  explicit Eigenfunction(detail::ModeShape<T> shape) : shape_(std::move(shape)) {}
 
-  T operator()(T x) const { return evaluate(x, false); }
+  Value operator()(T x) const { return evaluate(x, false); }
 
   /// y'(x). Where p jumps, this is the limit from the right.
-  [[nodiscard]] T derivative(T x) const { return evaluate(x, true); }
+  [[nodiscard]] Value derivative(T x) const { return evaluate(x, true); }
 
  private:
-  [[nodiscard]] T evaluate(T x, bool slope) const {
-    const auto [a, b] = shapes_->interval;
-    const T rounding = 4 * detail::spacing_at(std::abs(a) + std::abs(b));  // a + n * step may overshoot b
-    if (!(a - rounding <= x && x <= b + rounding)) {
-      detail::reject_eigenproblem("x = ", x, " is outside the eigenfunction's interval [", a, ", ", b, "]");
+  [[nodiscard]] Value evaluate(T x, bool slope) const {
+    if constexpr (std::is_same_v<Value, T>) {
+      return shape_.evaluate(x, slope).real();
+    } else {
+      return shape_.evaluate(x, slope);
     }
-    x = std::clamp(x, a, b);
-    const T inside = std::clamp(x, shapes_->joints.front(), shapes_->joints.back());
-    if (x == inside) return on_mesh(x, slope);
-
-    const std::size_t side = x < inside ? 0 : 1;
-    const T power = shapes_->cap_powers[side];
-    const T length = inside - shapes_->interval[side];
-    const T fraction = std::abs((x - shapes_->interval[side]) / length);
-    if (!slope) return on_mesh(inside, false) * std::pow(fraction, power);
-    if (power == 0) return on_mesh(inside, true);
-    return on_mesh(inside, false) * power / length * std::pow(fraction, power - 1);
   }
 
-  [[nodiscard]] T on_mesh(T x, bool slope) const {
-    using Weights = Eigen::Matrix<T, detail::piece_weights, 1>;
-    const auto& basis = detail::PieceBasis<T>::get();
-    const std::vector<T>& joints = shapes_->joints;
-    const auto piece = static_cast<std::size_t>(std::upper_bound(joints.begin() + 1, joints.end() - 1, x) -
-                                                joints.begin() - 1);
-    const T half = (joints[piece + 1] - joints[piece]) / 2;
-
-    const Eigen::Map<const Weights> weights(
-        &shapes_->weights[(mode_ * (joints.size() - 1) + piece) * detail::piece_weights]);
-    detail::NodeValues<T> at_nodes;
-    detail::multiply(at_nodes, slope ? basis.slopes : basis.values, weights);
-    const T value = (basis.interpolation((x - joints[piece]) / half - 1) * at_nodes).sum();
-    return slope ? value / half : value;
-  }
-
-  std::shared_ptr<const detail::ModeShapes<T>> shapes_;
-  std::size_t mode_;
+  detail::ModeShape<T> shape_;
 };
 
 /// What `solve_modes` found. Entry k belongs to the mode of index `first + k`.
@@ -86,17 +46,42 @@ struct Modes {
   /// or none if it had none.
   Status status = Status::resolution_limit;
   std::size_t first = 0;
-  std::vector<T> eigenvalues{};                           ///< Ascending.
-  std::vector<T> errors{};                                ///< Cautious estimates of the absolute errors.
-  std::size_t pieces = 0;                                 ///< The size of the final mesh.
-  std::shared_ptr<const detail::ModeShapes<T>> shapes{};  ///< Internal.
+  std::vector<T> eigenvalues{};  ///< Ascending. There are fewer than asked for if no more are bound.
+  std::vector<T> errors{};       ///< Cautious estimates of the absolute errors.
+  /// Set where a neighbouring eigenvalue is too close to tell the eigenfunctions apart. Those of such a
+  /// cluster are one orthonormal basis of their joint eigenspace.
+  std::vector<bool> mixed{};
+
+  /// Where the continuous spectrum begins, which only an infinite interval has.
+  T continuum = std::numeric_limits<T>::infinity();
+  /// The number of all modes below the continuum. It is set if more than that were asked for.
+  std::optional<std::size_t> bound_states{};
+  /// A finite stretch outside which the modes have decayed, or else the interval.
+  std::array<T, 2> extent{};
+  T resolution = 0;        ///< A feature of p, q or w that is narrower than this could have been missed.
+  std::size_t pieces = 0;  ///< The size of the final mesh.
+  std::vector<detail::ModeShape<T>> shapes{};  ///< Internal.
 
   /// Orthonormal under the weight w, and positive where it first rises from the left end.
   [[nodiscard]] Eigenfunction<T> eigenfunction(std::size_t k) const {
-    if (k >= eigenvalues.size()) {
-      detail::reject_eigenproblem("eigenfunction ", k, " was asked for, of ", eigenvalues.size(), " modes");
+    if (is_complex()) detail::reject_eigenproblem("these Bloch waves are complex; ask for bloch_wave(k)");
+    return Eigenfunction<T>(shape(k));
+  }
+
+  /// Whether the Bloch phase is not a multiple of pi.
+  [[nodiscard]] bool is_complex() const { return !shapes.empty() && shapes.front().is_complex(); }
+
+  /// The eigenfunction for any Bloch phase. A complex one is real and positive at the left end.
+  [[nodiscard]] Eigenfunction<T, std::complex<T>> bloch_wave(std::size_t k) const {
+    return Eigenfunction<T, std::complex<T>>(shape(k));
+  }
+
+ private:
+  [[nodiscard]] const detail::ModeShape<T>& shape(std::size_t k) const {
+    if (k >= shapes.size()) {
+      detail::reject_eigenproblem("eigenfunction ", k, " was asked for, of ", shapes.size(), " modes");
     }
-    return {shapes, k};
+    return shapes[k];
   }
 };
 

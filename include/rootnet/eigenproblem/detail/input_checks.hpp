@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstddef>
 #include <limits>
 #include <sstream>
 #include <stdexcept>
@@ -48,8 +49,10 @@ void check_interval(const std::array<T, 2>& interval) {
   const auto reject = [&](const char* fault) {
     reject_eigenproblem("the interval [", interval[0], ", ", interval[1], "] ", fault);
   };
-  if (!std::isfinite(b - a)) reject("is not finite; cut it off where the modes have decayed");
   if (!(a < b)) reject("is empty");
+  if (std::isfinite(a) && std::isfinite(b) && std::isinf(b - a))
+    reject("is too long; make its ends infinite");
+  if (std::isinf(b - a)) return;
   if (b - a < fewest_numbers * spacing_at(a)) reject("holds too few floating-point numbers; shift x");
 }
 
@@ -59,6 +62,15 @@ void check_condition(const BoundaryCondition<T>& end, std::string_view side) {
   if (finite && (end.alpha != 0 || end.beta != 0)) return;
   reject_eigenproblem("the ", side, " boundary condition ", end.alpha, " y + ", end.beta, " y' = ", end.value,
                       finite ? " says nothing about y" : " is not finite");
+}
+
+/// Refuses a condition at a singular end, and lists those that can hold there.
+[[noreturn]] inline void reject_condition(std::size_t side, long double end, bool zero_value,
+                                          bool zero_flux) {
+  reject_eigenproblem(
+      "the ", side == 0 ? "left" : "right", " condition cannot hold at the singular end x = ", end,
+      "; choose ", zero_value ? "dirichlet (y = 0)" : "", zero_value && zero_flux ? ", " : "",
+      zero_flux ? "neumann (p y' = 0)" : "", zero_value || zero_flux ? " or " : "", "bounded");
 }
 
 }  // namespace rootnet::detail

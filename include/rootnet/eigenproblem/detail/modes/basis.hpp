@@ -1,10 +1,11 @@
 #pragma once
 
+#include <rootnet/eigenproblem/detail/modes/diagonalise.hpp>
 #include <rootnet/network/detail/product.hpp>
 
 #include <Eigen/Core>
-#include <Eigen/Eigenvalues>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -28,6 +29,26 @@ DenseOf<T> product(const DenseOf<T>& left, const Right& right) {
 template <class T>
 using NodeValues = Eigen::Array<T, piece_nodes, 1>;
 
+template <class T>
+bool is_constant(const NodeValues<T>& values) {
+  return std::all_of(values.data(), values.data() + piece_nodes, [&](T value) { return value == values[0]; });
+}
+
+/// A symmetric form on the functions of a piece.
+template <class T>
+using PieceForm = Eigen::Matrix<T, piece_weights, piece_weights>;
+
+template <class T>
+using UnitModes = Diagonalisation<T, piece_units>;
+
+/// The block of a form that belongs to the units.
+template <class T>
+typename UnitModes<T>::Matrix unit_block(const PieceForm<T>& form) {
+  typename UnitModes<T>::Matrix block = UnitModes<T>::Matrix::Zero();
+  block.template topRows<piece_units>() = form.template bottomRightCorner<piece_units, piece_units>();
+  return block;
+}
+
 /// The network that every piece shares, on t in [-1, 1]. Its inner weights are fixed, so a function is
 /// linear in the output weights. Column 0 is the constant 1, column 1 the ramp (1 - t) / 2, and the rest
 /// are orthogonal combinations of the units tanh(t - c), each less its linear interpolant.
@@ -35,8 +56,8 @@ template <class T>
 class PieceBasis {
  public:
   NodeValues<T> nodes, weights;
-  DenseOf<T> values, slopes;   ///< Nodes by functions.
-  DenseOf<T> mass, stiffness;  ///< The integrals of products of values, and of slopes.
+  DenseOf<T> values, slopes;     ///< Nodes by functions.
+  PieceForm<T> mass, stiffness;  ///< The integrals of products of values, and of slopes.
   /// These act on node values. They give Chebyshev coefficients, the integral from -1, and d/dt.
   DenseOf<T> to_chebyshev, integrate, differentiate;
 
@@ -53,13 +74,41 @@ class PieceBasis {
     return terms / terms.sum();
   }
 
-  /// The integrals over t of `factor` times each product of two of the functions.
-  [[nodiscard]] DenseOf<T> products(const DenseOf<T>& functions, const NodeValues<T>& factor) const {
-    return product<T>(functions.transpose() * (weights * factor).matrix().asDiagonal(), functions);
+  /// The integrals over t of `factor` times each product of two values, or of two slopes.
+  [[nodiscard]] PieceForm<T> value_form(const NodeValues<T>& factor) const {
+    return form(values, values_across_, mass, factor);
+  }
+  [[nodiscard]] PieceForm<T> slope_form(const NodeValues<T>& factor) const {
+    return form(slopes, slopes_across_, stiffness, factor);
   }
 
  private:
-  PieceBasis() {
+  using Across = Eigen::Matrix<T, piece_weights, piece_nodes>;
+
+  [[nodiscard]] ROOTNET_NOINLINE PieceForm<T> form(const DenseOf<T>& functions, const Across& across,
+                                                   const PieceForm<T>& plain,
+                                                   const NodeValues<T>& factor) const {
+    if (is_constant(factor)) return factor[0] * plain;
+    Across weighted;
+    for (int i = 0; i < piece_nodes; ++i) weighted.col(i) = factor[i] * across.col(i);
+    PieceForm<T> result;
+    multiply(result, weighted, functions);
+    return result;
+  }
+
+  /// Sets what follows from the values and the slopes.
+  void make_forms() {
+    for (int i = 0; i < piece_nodes; ++i) {
+      for (int j = 0; j < piece_weights; ++j) {
+        values_across_(j, i) = weights[i] * values(i, j);
+        slopes_across_(j, i) = weights[i] * slopes(i, j);
+      }
+    }
+    multiply(mass, values_across_, values);
+    multiply(stiffness, slopes_across_, slopes);
+  }
+
+  ROOTNET_COLD PieceBasis() {
     const DenseOf<T> legendre = make_gauss_rule();
     make_operators(legendre);
     make_functions(legendre);
@@ -137,18 +186,20 @@ class PieceBasis {
     values = product(integrate, slopes);
     // Making the values orthogonal too leaves nothing to diagonalise where the coefficients are constant.
     // Elsewhere the QR algorithm ends soonest with the largest entries first.
-    const Eigen::SelfAdjointEigenSolver<DenseOf<T>> rotation(
-        products(values.rightCols(piece_units), NodeValues<T>::Ones()));
+    make_forms();
+    auto unit_stiffness = unit_block(stiffness);
+    auto unit_mass = unit_block(mass);
+    const UnitModes<T> rotation(unit_stiffness, unit_mass);
     slopes.rightCols(piece_units) =
-        product<T>(slopes.rightCols(piece_units), rotation.eigenvectors().rowwise().reverse().eval());
+        product<T>(slopes.rightCols(piece_units), rotation.vectors.template topRows<piece_units>());
     values = product(integrate, slopes);
     values.col(0).setOnes();
     values.col(1) = (1 - nodes) / 2;
-    mass = products(values, NodeValues<T>::Ones());
-    stiffness = products(slopes, NodeValues<T>::Ones());
+    make_forms();
   }
 
   NodeValues<T> barycentric_;
+  Across values_across_, slopes_across_;  ///< Transposed, and times the weights.
 };
 
 }  // namespace rootnet::detail

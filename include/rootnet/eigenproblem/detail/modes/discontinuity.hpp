@@ -15,13 +15,17 @@ namespace rootnet::detail {
 /// Narrows [low, high] to the two adjacent numbers between which f changes most, and returns the upper.
 template <class T>
 T pin_jump(const std::function<T(T)>& f, T low, T high) {
-  constexpr int most_steps = 8;  // the window is a few numbers wide, unless it is next to zero
+  constexpr int most_steps = 160;  // the window is a few numbers wide, unless it began far wider than |x|
+  T at_low = f(low);
+  T at_high = f(high);
   for (int step = 0; step < most_steps; ++step) {
     const T middle = low + (high - low) / 2;
-    const T value = f(middle);
     if (middle == low || middle == high) break;
+    const T value = f(middle);
     if (!std::isfinite(value)) return middle;
-    (std::abs(value - f(low)) > std::abs(f(high) - value) ? high : low) = middle;
+    const bool is_past = std::abs(value - at_low) > std::abs(at_high - value);
+    (is_past ? high : low) = middle;
+    (is_past ? at_high : at_low) = value;
   }
   return high;
 }

@@ -2,12 +2,8 @@
 
 #include <rootnet/eigenproblem/detail/modes/piece.hpp>
 
-#include <Eigen/Cholesky>
-#include <Eigen/Eigenvalues>
-
 #include <algorithm>
-#include <limits>
-#include <utility>
+#include <cmath>
 
 namespace rootnet::detail {
 
@@ -28,56 +24,43 @@ template <class T>
 struct Element {
   Border<T> stiffness, mass;
   T shift = 0;
-  Interior<T> softness;  ///< Descending.
-  DenseOf<T> modes;      ///< The interior modes as weights of the units.
+  Interior<T> softness;                              ///< Descending.
+  Eigen::Matrix<T, piece_units, piece_units> modes;  ///< The interior modes as weights of the units.
 
   explicit Element(const Piece<T>& piece) {
     const PieceBasis<T>& basis = PieceBasis<T>::get();
-    const auto form = [&](const DenseOf<T>& functions, const DenseOf<T>& plain, const NodeValues<T>& factor) {
-      return is_constant(factor) ? DenseOf<T>(factor[0] * plain) : basis.products(functions, factor);
-    };
     const T half = piece.half();
-    const DenseOf<T> k = form(basis.slopes, basis.stiffness, piece.p() / half) +
-                         form(basis.values, basis.mass, piece.q() * half);
-    const DenseOf<T> m = form(basis.values, basis.mass, piece.w() * half);
+    const PieceForm<T> k = basis.slope_form(piece.p() / half) + basis.value_form(piece.q() * half);
+    const PieceForm<T> m = basis.value_form(piece.w() * half);
 
     // Inverting the stiffness, not the mass, gives the lowest modes the best accuracy. The shift makes it
     // positive definite: the integral of p y'^2 is at least (pi / 2)^2 min p / half^2 times that of y^2.
     shift = (-(piece.q() + piece.p().minCoeff() / half / half) / piece.w()).maxCoeff();
-    DenseOf<T> inner_mass = m.bottomRightCorner(piece_units, piece_units);
-    DenseOf<T> shifted = k.bottomRightCorner(piece_units, piece_units) + shift * inner_mass;
-    if (std::ranges::all_of(piece.samples, is_constant)) {
-      softness = inner_mass.diagonal().array() / shifted.diagonal().array();
-      modes = shifted.diagonal().cwiseSqrt().cwiseInverse().asDiagonal();
+    typename UnitModes<T>::Matrix inner_mass = unit_block(m);
+    typename UnitModes<T>::Matrix shifted = unit_block(k) + shift * inner_mass;
+    if (std::ranges::all_of(piece.samples, is_constant<T>)) {
+      modes.setZero();
+      for (int j = 0; j < piece_units; ++j) {
+        softness[j] = inner_mass(j, j) / shifted(j, j);
+        modes(j, j) = 1 / std::sqrt(shifted(j, j));
+      }
     } else {
-      diagonalise(std::move(shifted), inner_mass);
+      const UnitModes<T> interior(shifted, inner_mass);
+      softness = interior.values.max(0);
+      modes = interior.vectors.template topRows<piece_units>();
     }
     stiffness = border_of(k);
     mass = border_of(m);
   }
 
  private:
-  static bool is_constant(const NodeValues<T>& values) { return (values == values[0]).all(); }
-
-  void diagonalise(DenseOf<T> shifted, const DenseOf<T>& inner_mass) {
-    Eigen::LLT<DenseOf<T>> cholesky(shifted);
-    // Only coefficients that span 16 digits on one piece get here, and the error estimate sees the change.
-    for (T lift = std::numeric_limits<T>::epsilon(); cholesky.info() != Eigen::Success && lift < 1;
-         lift *= 16) {
-      shifted.diagonal().array() += lift * shifted.diagonal().maxCoeff();
-      cholesky.compute(shifted);
+  [[nodiscard]] Border<T> border_of(const PieceForm<T>& form) const {
+    Border<T> border{form(0, 0), form(0, 1), form(1, 1), {}, {}};
+    for (int j = 0; j < piece_units; ++j) {
+      border.of_constant[j] = modes.col(j).dot(form.col(0).template tail<piece_units>());
+      border.of_ramp[j] = modes.col(j).dot(form.col(1).template tail<piece_units>());
     }
-    DenseOf<T> inverse = DenseOf<T>::Identity(piece_units, piece_units);
-    cholesky.matrixU().solveInPlace(inverse);
-    const Eigen::SelfAdjointEigenSolver<DenseOf<T>> solver(
-        product<T>(inverse.transpose(), product(inner_mass, inverse)));
-    softness = solver.eigenvalues().reverse().array().max(0);
-    modes = product(inverse, solver.eigenvectors()).rowwise().reverse();
-  }
-
-  [[nodiscard]] Border<T> border_of(const DenseOf<T>& form) const {
-    return {form(0, 0), form(0, 1), form(1, 1), modes.transpose() * form.col(0).tail(piece_units),
-            modes.transpose() * form.col(1).tail(piece_units)};
+    return border;
   }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <rootnet/eigenproblem/detail/modes/endpoint_limit.hpp>
-#include <rootnet/eigenproblem/sturm_liouville.hpp>
+#include <rootnet/eigenproblem/detail/modes/scan.hpp>
 
 #include <algorithm>
 #include <array>
@@ -14,8 +14,9 @@ namespace rootnet::detail {
 /// mesh stops short, and the gap is a cap on which y is a power of the distance d from the end.
 template <class T>
 struct EndTerms {
-  T point = 0;         ///< Where the mesh stops.
-  bool fixed = false;  ///< y = 0 there.
+  T point = 0;             ///< Where the mesh stops.
+  bool fixed = false;      ///< y = 0 there.
+  bool truncated = false;  ///< The interval goes on, but the modes have decayed.
   T stiffness = 0;
   T mass = 0;
   T power = 0;  ///< y is proportional to d^power on the cap.
@@ -48,6 +49,7 @@ class Endpoint {
     }
     // Series solutions in whole powers, as at the ends of Legendre's equation, need no cap.
     const T order = std::round(p);
+    exponent_of_p_ = p;
     bottomless_ = is_bottomless(p);
     singular_ = bottomless_ || std::abs(p - order) > exact || order < 0 || order > 2;
     for (const CoefficientName which : {coefficient_q, coefficient_w}) {
@@ -55,6 +57,25 @@ class Endpoint {
       const T whole = std::round(exponent);
       singular_ = singular_ || std::abs(exponent - whole) > T(1e-3) || whole < std::max(order - 1, T{0});
     }
+    if (!bottomless_ && !problem.periodic) apply(condition);
+  }
+
+  /// Whether y and p y' have limits here that can be anything, as joining two ends requires.
+  [[nodiscard]] bool is_regular() const { return exponent_of_p_ < 1 - exact && is_integrable(); }
+
+  /// Whether the scan saw something closer to the end than `length` that a power law would hide. Towards
+  /// the end, the strength q d^2 / p must approach its limit steadily.
+  [[nodiscard]] ROOTNET_COLD bool hides_feature(const Scan<T>& scan, T length) const {
+    const auto [low, high] = std::minmax({at(shortest_cap()), at(length)});
+    const auto inside = scan.between(low, high);
+    if (inside.size() < 3) return false;
+    const auto strength = [&](const Sample<T>& s) { return s.q() * (s.x - end_) * (s.x - end_) / s.p(); };
+    const T limit = strength(reach_ > 0 ? inside.front() : inside.back());
+    const T outer = strength(reach_ > 0 ? inside.back() : inside.front());
+    const T rounding = 4 * spacing_at(end_) / shortest_cap() + T(1e-9);
+    const T allowed = 2 * std::abs(outer - limit) + rounding * (1 + std::abs(limit));
+    return std::ranges::any_of(inside,
+                               [&](const Sample<T>& s) { return std::abs(strength(s) - limit) > allowed; });
   }
 
   [[nodiscard]] bool singular() const { return singular_; }
@@ -64,6 +85,11 @@ class Endpoint {
 
   [[nodiscard]] T shortest_cap() const {
     return std::max(4096 * spacing_at(end_), T(1e-40) * std::abs(reach_));
+  }
+
+  /// A cap is measured down to an eighth of its length, and a high power in p underflows early.
+  [[nodiscard]] bool allows_cap(T length) const {
+    return length >= shortest_cap() && (exponent_of_p_ < 4 || problem_.p(at(length / 8)) > T(1e-280));
   }
 
   [[nodiscard]] EndTerms<T> regular_terms() const {
@@ -113,6 +139,38 @@ class Endpoint {
     T q_share = 0, w_share = 0;  ///< The mean of q y^2 and w y^2 on the cap, over their outer values.
     T defect = 0;                ///< Not zero if the equation has no such solution.
   };
+
+  /// The exponent of q or w. Rounding errors in a formula that cancels do not count as a singularity.
+  [[nodiscard]] T exponent_of(CoefficientName which) const {
+    const T d = probe_distance();
+    const bool slight =
+        which == coefficient_q && !(std::abs(problem_.q(at(d)) * d * reach_) > T(1e-9) * problem_.p(at(d)));
+    return slight ? vanishing : limiting_exponent(which, exponent_at(which, d));
+  }
+
+  [[nodiscard]] bool is_integrable() const {
+    return std::min(exponent_of(coefficient_q), exponent_of(coefficient_w)) > faint - 1;
+  }
+
+  /// Refuses a stated condition that no solution of finite energy meets, and lets any other give way.
+  ROOTNET_COLD void apply(const BoundaryCondition<T>& condition) {
+    const T a = exponent_of_p_;
+    if (!singular_ && a == 0) return;
+    bool zero_value = a < 1 - exact;
+    bool zero_flux = is_integrable();
+    bool mixture = a < -faint || (a <= faint && zero_flux);
+    if (const T of_q = exponent_of(coefficient_q); of_q < a - 2 - faint) {
+      return;  // y falls faster than any power
+    } else if (of_q < a - 2 + faint) {
+      const T s = shape_of(laws_at(probe_distance())).power;
+      zero_value = s > exact;
+      zero_flux = a + s - 1 > exact;
+      mixture = s > 1 + exact;
+    }
+    if (!zero_flux && zero_value) fixed_ = true;
+    const bool holds = condition.beta == 0 ? zero_value : condition.alpha == 0 ? zero_flux : mixture;
+    if (!holds && condition.is_stated()) reject_condition(reach_ > 0 ? 0 : 1, end_, zero_value, zero_flux);
+  }
 
   [[nodiscard]] T probe_distance() const {
     const T length = std::abs(reach_);
@@ -206,6 +264,7 @@ class Endpoint {
   const SturmLiouville<T>& problem_;
   T end_;
   T reach_;
+  T exponent_of_p_ = 0;
   T robin_ = 0;
   T robin_error_ = 0;
   bool fixed_ = false;

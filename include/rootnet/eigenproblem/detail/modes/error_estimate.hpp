@@ -21,7 +21,9 @@ struct ModeIntegrals {
   T blur = 0;         ///< The effect of knowing the jumps' places to one floating-point number only.
   T shape_error = 0;  ///< The squared L2 error that the residual implies.
   T sign = 0;         ///< Of y where it first rises from the left end.
-  T outflow = 0, last_compliance = 0;  ///< Of the last piece added: p y' at its right edge, and length / p.
+  /// Outside it, the mode has next to no norm. It is only measured if an end is truncated.
+  std::array<T, 2> extent{std::numeric_limits<T>::infinity(), -std::numeric_limits<T>::infinity()};
+  std::array<T, 2> edge_squares{};  ///< y^2 where the mesh stops.
 };
 
 /// Measures computed modes against the differential equation, independently of how they were found.
@@ -35,15 +37,18 @@ struct ErrorEstimate {
   DenseOf<T> residual_errors, misfit_errors;  ///< Pieces by modes.
   DenseOf<T> end_errors;                      ///< Ends by modes.
 
-  /// Also turns `vectors` from the elements' interior modes into weights of the units.
+  /// Also turns `vectors` from the elements' interior modes into weights of the units. The real and the
+  /// imaginary part of a Bloch wave are two columns, which add to the same mode.
   ErrorEstimate(const Mesh<T>& mesh, const std::vector<T>& lambdas, std::vector<T>& vectors,
                 const std::function<void()>& checkpoint)
       : modes(lambdas.size()),
-        residual_errors(std::ssize(mesh.pieces()), std::ssize(lambdas)),
-        misfit_errors(residual_errors.rows(), residual_errors.cols()),
-        end_errors(2, residual_errors.cols()) {
+        residual_errors(DenseOf<T>::Zero(std::ssize(mesh.pieces()), std::ssize(lambdas))),
+        misfit_errors(residual_errors),
+        end_errors(DenseOf<T>::Zero(2, residual_errors.cols())) {
     const PieceBasis<T>& basis = PieceBasis<T>::get();
-    const Eigen::Index count = std::ssize(lambdas);
+    const Eigen::Index count = std::ssize(vectors) / (residual_errors.rows() * piece_weights);
+    const int halving = count > std::ssize(lambdas) ? 1 : 0;  // shifts a column's number to its mode's
+    std::vector<Outflow> outflows(static_cast<std::size_t>(count));
     Eigen::Map<DenseOf<T>> all(vectors.data(), residual_errors.rows() * piece_weights, count);
     DenseOf<T> weights;
     DenseOf<T> values(piece_nodes, count), slopes(piece_nodes, count);
@@ -57,26 +62,38 @@ struct ErrorEstimate {
       multiply(stored.bottomRows(piece_units), mesh.element(e).modes, weights.bottomRows(piece_units));
       multiply(values, basis.values, stored);
       multiply(slopes, basis.slopes, stored);
-      for (Eigen::Index k = 0; k < count; ++k) {
-        column(forces, k) = piece.half() * (piece.q() - lambdas.begin()[k] * piece.w()) * column(values, k);
+      for (Eigen::Index j = 0; j < count; ++j) {
+        column(forces, j) =
+            piece.half() * (piece.q() - lambdas.begin()[j >> halving] * piece.w()) * column(values, j);
       }
       multiply(impulses, basis.integrate, forces);
       const PieceRule rule(piece);
-      for (Eigen::Index k = 0; k < count; ++k) {
-        const NodeValues<T> slope = column(slopes, k) / piece.half();
-        const NodeValues<T> rho = piece.p() * slope - column(impulses, k);
-        add_piece(rule, row, k, lambdas.begin()[k], column(values, k), slope, rho);
-        add_joint(rule, row, k, (basis.weights * rho).sum() / 2, (basis.weights * column(forces, k)).sum());
+      for (Eigen::Index j = 0; j < count; ++j) {
+        const Eigen::Index k = j >> halving;
+        const NodeValues<T> slope = column(slopes, j) * (1 / piece.half());
+        const NodeValues<T> rho = piece.p() * slope - column(impulses, j);
+        add_piece(rule, row, k, lambdas.begin()[k], column(values, j), slope, rho);
+        residual_errors(row, k) += outflows.begin()[j].pass(rule, (basis.weights * rho).sum() / 2,
+                                                            (basis.weights * column(forces, j)).sum());
+        if (mesh.ends()[0].truncated || mesh.ends()[1].truncated)
+          extend(modes.begin()[k].extent, rule, column(values, j));
         if (!piece.starts_at_found_break) continue;
-        add_break(mesh.pieces()[e - 1], piece, modes.begin()[k], lambdas.begin()[k], values(0, k), slope[0]);
+        add_break(mesh.pieces()[e - 1], piece, modes.begin()[k], lambdas.begin()[k], values(0, j), slope[0]);
       }
     }
-    for (Eigen::Index k = 0; k < count; ++k) {
-      const std::array<T, 2> y{all(0, k) + all(1, k), all(all.rows() - piece_weights, k)};
+    for (Eigen::Index j = 0; j < count; ++j) {
+      const Eigen::Index k = j >> halving;
+      const std::array<T, 2> y{all(0, j) + all(1, j), all(all.rows() - piece_weights, j)};
       for (const std::size_t side : {0U, 1U}) {
-        end_errors(static_cast<Eigen::Index>(side), k) =
+        modes.begin()[k].edge_squares[side] += y[side] * y[side];
+        end_errors(static_cast<Eigen::Index>(side), k) +=
             add_end(mesh.ends()[side], modes.begin()[k], lambdas.begin()[k], y[side]);
       }
+    }
+    // Periodic ends are joined to within rounding, which the flux turns into energy.
+    for (Eigen::Index j = 0; j < count && mesh.bloch(); ++j) {
+      ModeIntegrals<T>& mode = modes.begin()[j >> halving];
+      mode.blur += 8 * spacing_at(outflows.begin()[j].flux) * std::sqrt(mode.edge_squares[1]);
     }
   }
 
@@ -128,12 +145,13 @@ struct ErrorEstimate {
     mode.magnitude += magnitude;
 
     const T constant = (rule.over_p * rho).sum() / rule.over_p.sum();
-    residual_errors(e, k) = safety * (rule.over_p * (rho - constant).square()).sum();
-    mode.shape_error += rule.shape_factor * residual_errors(e, k);
+    const T residual = safety * (rule.over_p * (rho - constant).square()).sum();
+    residual_errors(e, k) += residual;
+    mode.shape_error += rule.shape_factor * residual;
     const T peak = y2.maxCoeff();
     const auto [p_misfit, q_misfit, w_misfit] = piece.mean_misfit;
-    misfit_errors(e, k) = misfit_safety * 2 * piece.half() *
-                          (p_misfit * slope2.maxCoeff() + (q_misfit + std::abs(lambda) * w_misfit) * peak);
+    misfit_errors(e, k) += misfit_safety * 2 * piece.half() *
+                           (p_misfit * slope2.maxCoeff() + (q_misfit + std::abs(lambda) * w_misfit) * peak);
     // Rounding errors in y go with its peak. They grow where that is far above the values that carry weight.
     constexpr T ordinary_peak = 4;
     const T amplification = std::sqrt(peak * rule.weight / norm) - ordinary_peak;
@@ -145,15 +163,33 @@ struct ErrorEstimate {
     }
   }
 
-  /// The mean of rho is the flux p y' into a piece, which must equal the flux out of the piece before.
-  void add_joint(const PieceRule& rule, Eigen::Index e, Eigen::Index k, T inflow, T impulse) {
-    ModeIntegrals<T>& mode = modes.begin()[k];
-
-    const T leak = inflow - mode.outflow;
-    if (e > 0) residual_errors(e, k) += leak * leak * std::min(rule.compliance, mode.last_compliance);
-    mode.outflow = inflow + impulse;
-    mode.last_compliance = rule.compliance;
+  static void extend(std::array<T, 2>& extent, const PieceRule& rule, const Eigen::Map<NodeValues<T>>& y) {
+    constexpr T slight = T(1e-7);  // a share of the norm that a plot would hardly show
+    const auto is_visible = [&](int i) { return rule.w[i] * y[i] * y[i] > slight; };
+    const auto x = [&](int i) {
+      return rule.piece.low + rule.piece.half() * (1 + PieceBasis<T>::get().nodes[i]);
+    };
+    int last = piece_nodes - 1;
+    while (last >= 0 && !is_visible(last)) --last;
+    if (last < 0) return;
+    int first = 0;
+    while (!is_visible(first)) ++first;
+    extent = {std::min(extent[0], x(first)), std::max(extent[1], x(last))};
   }
+
+  /// The mean of rho is the flux p y' into a piece, which must equal the flux out of the piece before.
+  struct Outflow {
+    T flux = 0;
+    T compliance = 0;  ///< length / p of the piece that it leaves
+
+    /// Moves on across a piece, and returns the error that the leak at its left edge implies.
+    T pass(const PieceRule& rule, T inflow, T impulse) {
+      const T leak = inflow - flux;
+      const T error = leak * (leak * std::min(rule.compliance, compliance));
+      *this = {inflow + impulse, rule.compliance};
+      return error;
+    }
+  };
 
   /// Moving a jump changes lambda by the jump in (p y')^2 / p - (q - lambda w) y^2 per unit length.
   static void add_break(const Piece<T>& before, const Piece<T>& after, ModeIntegrals<T>& mode, T lambda, T y,

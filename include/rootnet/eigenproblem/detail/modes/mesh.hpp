@@ -1,9 +1,11 @@
 #pragma once
 
-#include <rootnet/eigenproblem/detail/modes/pencil.hpp>
 #include <rootnet/eigenproblem/detail/modes/discontinuity.hpp>
 #include <rootnet/eigenproblem/detail/modes/endpoint.hpp>
+#include <rootnet/eigenproblem/detail/modes/mode_shapes.hpp>
 #include <rootnet/eigenproblem/detail/modes/piece.hpp>
+#include <rootnet/eigenproblem/detail/modes/ring_pencil.hpp>
+#include <rootnet/eigenproblem/detail/modes/window.hpp>
 
 #include <algorithm>
 #include <array>
@@ -11,20 +13,39 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
 namespace rootnet::detail {
 
-/// The pieces that cover the interval, and all the ways to refine them. On construction and after every
+/// The pieces that cover a window, and all the ways to refine them. On construction and after every
 /// cut, the coefficients are resolved everywhere: a deep well matters even where the known modes are tiny.
 template <class T>
 class Mesh {
  public:
   /// `checkpoint` is called once per unit of work, and may throw.
-  Mesh(const SturmLiouville<T>& problem, const ModeOptions& options, std::size_t max_pieces,
-       std::function<void()> checkpoint)
-      : Mesh(problem, options, max_pieces, std::move(checkpoint), joints_of(problem)) {}
+  ROOTNET_COLD Mesh(const SturmLiouville<T>& problem, const Scan<T>& scan, const Window<T>& window,
+                    const ModeOptions& options, std::size_t max_pieces, std::function<void()> checkpoint)
+      : problem_(problem),
+        sampler_(problem, scan),
+        checkpoint_(std::move(checkpoint)),
+        max_pieces_(max_pieces),
+        length_(window.interval[1] - window.interval[0]),
+        scan_step_(std::min(length_, window.core_length) / T(options.scan_points)),
+        smooth_(T(std::clamp(100 * options.tolerance, 1e-9, 1e-5))) {
+    std::vector<T> joints = joints_of(window);
+    const std::array<T, 2> reach{joints[1] - joints.front(), joints.end()[-2] - joints.back()};
+    for (const std::size_t side : {0U, 1U}) {
+      const std::vector<T> graded = model_end(side, scan, window, reach[side]);
+      if (graded.empty()) continue;
+      std::erase(joints, window.interval[side]);
+      joints.insert(joints.end(), graded.begin(), graded.end());
+      std::ranges::sort(joints);
+    }
+    count_ = joints.size() - 1;
+    cover(joints);
+  }
 
   [[nodiscard]] const std::vector<Piece<T>>& pieces() const { return pieces_; }
   [[nodiscard]] const std::array<EndTerms<T>, 2>& ends() const { return terms_; }
@@ -33,8 +54,16 @@ class Mesh {
   /// Whether a cut was refused for want of pieces.
   [[nodiscard]] bool full() const { return full_; }
 
-  /// Builds the elements of the pieces that are new.
-  Pencil<T> pencil() {
+  void limit_pieces(std::size_t most) { max_pieces_ = most; }
+
+  /// The factor from one end to the other, if they are joined.
+  [[nodiscard]] std::optional<std::complex<T>> bloch() const {
+    if (!problem_.periodic) return std::nullopt;
+    return bloch_factor<T>(problem_.periodic->bloch_phase);
+  }
+
+  /// Builds the elements of the pieces that are new. `unit` is the size of a small eigenvalue.
+  RingPencil<T> pencil(T unit) {
     std::vector<const Element<T>*> elements;
     for (std::size_t e = 0; e < pieces_.size(); ++e) {
       if (!elements_[e]) {
@@ -43,7 +72,14 @@ class Mesh {
       }
       elements.push_back(elements_[e].get());
     }
-    return {std::move(elements), terms_};
+    std::array<EndTerms<T>, 2> terms = terms_;
+    if (problem_.periodic) {
+      // These cancel on the ring. They keep the pivots of a symmetric problem from vanishing at its modes.
+      terms[0].stiffness =
+          T(1.37) * std::sqrt(unit * pieces_[0].p()[0]) * std::sqrt(pieces_[0].w().maxCoeff());
+      terms[1].stiffness = -terms[0].stiffness;
+    }
+    return {{std::move(elements), terms}, bloch()};
   }
 
   /// Pieces shrink by this factor towards a singular point. The units then fit any power to about 1e-7.
@@ -68,40 +104,39 @@ class Mesh {
   }
 
  private:
-  Mesh(const SturmLiouville<T>& problem, const ModeOptions& options, std::size_t max_pieces,
-       std::function<void()> checkpoint, std::vector<T> joints)
-      : problem_(problem),
-        sampler_(problem, options.scan_points),
-        ends_{Endpoint<T>(problem, problem.left, joints.front(), joints[1] - joints.front()),
-              Endpoint<T>(problem, problem.right, joints.back(), joints.end()[-2] - joints.back())},
-        checkpoint_(std::move(checkpoint)),
-        max_pieces_(max_pieces),
-        length_(joints.back() - joints.front()),
-        scan_step_(length_ / T(options.scan_points)),
-        smooth_(T(std::clamp(100 * options.tolerance, 1e-9, 1e-5))) {
-    const std::array<T, 2> reach{joints[1] - joints.front(), joints.back() - joints.end()[-2]};
-    for (const std::size_t side : {0U, 1U}) {
-      terms_[side] = ends_[side].regular_terms();
-      if (!ends_[side].singular()) continue;
-      // Powers of two keep the distance from the end exact. The cap must hide nothing that the scan can see.
-      T& cap = cap_lengths_[side] = std::exp2(std::floor(std::log2(reach[side] / 4)));
-      std::vector<T> graded{ends_[side].at(cap)};
-      while (cap > scan_step_ / 4 && cap / grading >= ends_[side].shortest_cap()) {
-        graded.push_back(ends_[side].at(cap /= grading));
-      }
-      terms_[side] = ends_[side].cap_terms(cap);
-      std::erase(joints, problem.interval[side]);
-      joints.insert(joints.end(), graded.begin(), graded.end());
-      std::ranges::sort(joints);
+  /// Sets the terms of an end. At a singular one, returns the joints that lead up to its cap.
+  ROOTNET_COLD std::vector<T> model_end(std::size_t side, const Scan<T>& scan, const Window<T>& window,
+                                        T reach) {
+    terms_[side].point = window.interval[side];
+    if (const std::optional<Tail<T>>& tail = window.tails[side]) {
+      terms_[side].stiffness = tail->stiffness;
+      terms_[side].truncated = true;
+      return {};
     }
-    count_ = joints.size() - 1;
-    cover(joints);
+    const Endpoint<T>& end = ends_[side].emplace(problem_, side == 0 ? problem_.left : problem_.right,
+                                                 window.interval[side], reach);
+    if (problem_.periodic) {
+      if (!end.is_regular())
+        reject_eigenproblem("the end x = ", window.interval[side], " is singular, so it cannot be periodic");
+      return {};
+    }
+    terms_[side] = end.regular_terms();
+    if (!end.singular()) return {};
+    // Powers of two keep the distance from the end exact. The cap must hide nothing that the scan can see.
+    T& cap = cap_lengths_[side] = std::exp2(std::floor(std::log2(std::abs(reach) / 4)));
+    std::vector<T> graded{end.at(cap)};
+    while ((cap > scan_step_ / 4 || end.hides_feature(scan, cap)) && end.allows_cap(cap / grading)) {
+      graded.push_back(end.at(cap /= grading));
+    }
+    terms_[side] = end.cap_terms(cap);
+    return graded;
   }
 
   /// The ends and the breakpoints, in order, less those that differ from a neighbour only by rounding.
-  static std::vector<T> joints_of(const SturmLiouville<T>& problem) {
-    const auto [a, b] = problem.interval;
-    std::vector<T> sorted = problem.breakpoints;
+  [[nodiscard]] std::vector<T> joints_of(const Window<T>& window) const {
+    const auto [a, b] = window.interval;
+    std::vector<T> sorted = problem_.breakpoints;
+    sorted.insert(sorted.end(), window.joints.begin(), window.joints.end());
     std::ranges::sort(sorted);
     std::vector<T> joints{a};
     for (const T x : sorted) {
@@ -125,11 +160,13 @@ class Mesh {
   /// Returns the joints of the pieces that take over from the cap.
   std::vector<T> shorten_cap(std::size_t side, int levels) {
     std::vector<T> joints{terms_[side].point};
+    const std::optional<Endpoint<T>>& end = ends_[side];
+    if (!end) return joints;
     T& cap = cap_lengths_[side];
-    for (; levels > 0 && cap / grading >= ends_[side].shortest_cap() && make_room(1); --levels) {
-      joints.push_back(ends_[side].at(cap /= grading));
+    for (; levels > 0 && end->allows_cap(cap / grading) && make_room(1); --levels) {
+      joints.push_back(end->at(cap /= grading));
     }
-    if (joints.size() > 1) terms_[side] = ends_[side].cap_terms(cap);
+    if (joints.size() > 1) terms_[side] = end->cap_terms(cap);
     std::ranges::sort(joints);
     return joints;
   }
@@ -147,11 +184,22 @@ class Mesh {
     Piece<T> piece = sampler_.sample(low, high);
     piece.starts_at_found_break = from_found_break;
     // Below the scan's resolution, only the error estimate knows what is worth cutting.
-    const bool coarse = high - low > scan_step_;
-    if (piece.roughness > smooth_ && high - low > scan_step_ / 64 && cut_at_break(piece, coarse)) return;
-    if (coarse && piece.p().maxCoeff() > widest_range * piece.p().minCoeff() && halve(piece)) return;
+    const bool coarse = high - low > scan_step_ || piece.hides_well;
+    if (piece.roughness > smooth_ && (coarse || high - low > scan_step_ / 64) && cut_at_break(piece, coarse))
+      return;
+    if (piece.p().maxCoeff() > widest_range * piece.p().minCoeff() && halve(piece)) return;
+    if (binds_without_weight(piece) && halve(piece)) return;
     pieces_.push_back(piece);
     elements_.emplace_back();
+  }
+
+  /// An element's shift grows with -q / w, so where w nearly vanishes, bending must outweigh a negative q.
+  static bool binds_without_weight(const Piece<T>& piece) {
+    constexpr T slight = T(1e-4);
+    const T bending = piece.p().minCoeff() / piece.half() / piece.half();
+    if (piece.q().minCoeff() >= -bending) return false;
+    const NodeValues<T> density = piece.w() / piece.p();
+    return (density < slight * density.maxCoeff() && piece.q() < -bending).any();
   }
 
   bool halve(const Piece<T>& piece) { return cut_at(piece, Cut<T>::halve().places); }
@@ -190,7 +238,7 @@ class Mesh {
 
   const SturmLiouville<T>& problem_;
   PieceSampler<T> sampler_;
-  std::array<Endpoint<T>, 2> ends_;
+  std::array<std::optional<Endpoint<T>>, 2> ends_{};  ///< None where the interval is truncated.
   std::function<void()> checkpoint_;
   std::size_t max_pieces_;
   T length_;

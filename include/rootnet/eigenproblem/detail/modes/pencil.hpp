@@ -40,39 +40,40 @@ class Pencil {
     }
     const T pivot = impedance + (ends_[1].stiffness - lambda * ends_[1].mass);
     const T pivot_size = std::abs(impedance) + epsilon * std::abs(elements_.back()->stiffness.ramp);
-    last_inverse_ = ends_[1].fixed ? 0 : 1 / (pivot != 0 ? pivot : epsilon * pivot_size);
+    const bool vanishes = std::abs(pivot) <= epsilon * epsilon * epsilon * pivot_size;  // x would overflow
+    last_inverse_ = ends_[1].fixed ? 0 : 1 / (vanishes ? epsilon * pivot_size : pivot);
     return below + (last_inverse_ < 0 ? 1 : 0);
   }
 
   /// Solves (K - lambda M) x = load with the last factors.
-  void solve(const Vector& load, Vector& x) const {
+  void solve(const T* load, T* x) const {
     T carried = 0;
     for (std::size_t e = 0; e < factors_.size(); ++e) {
-      carried = factors_[e].forward(load.data() + offset(e), carried, x.data() + offset(e));
+      carried = factors_[e].forward(load + offset(e), carried, x + offset(e));
     }
     T edge = carried * last_inverse_;
-    for (std::size_t e = factors_.size(); e-- > 0;) edge = factors_[e].backward(edge, x.data() + offset(e));
+    for (std::size_t e = factors_.size(); e-- > 0;) edge = factors_[e].backward(edge, x + offset(e));
   }
 
   /// load = M x.
-  void apply_mass(const Vector& x, Vector& load) const {
+  void apply_mass(const T* x, T* load) const {
     for (std::size_t e = 0; e < elements_.size(); ++e) {
       const Border<T>& mass = elements_[e]->mass;
-      const T* in = x.data() + offset(e);
-      T* out = load.data() + offset(e);
+      const T* in = x + offset(e);
+      T* out = load + offset(e);
       out[0] = mass.constant * in[0] + mass.mixed * in[1] + (mass.of_constant * interior(in)).sum();
       out[1] = mass.mixed * in[0] + mass.ramp * in[1] + (mass.of_ramp * interior(in)).sum();
       interior(out) = mass.of_constant * in[0] + mass.of_ramp * in[1] + elements_[e]->softness * interior(in);
     }
-    load.template head<2>().array() += ends_[0].mass * (x[0] + x[1]);
+    for (const int i : {0, 1}) load[i] += ends_[0].mass * (x[0] + x[1]);
     load[size() - piece_weights] += ends_[1].mass * x[size() - piece_weights];
   }
 
   /// A load that excites all modes about equally.
-  void random_load(Random& random, Vector& load) const {
+  void random_load(Random& random, T* load) const {
     for (std::size_t e = 0; e < elements_.size(); ++e) {
       const T size = std::sqrt(elements_[e]->mass.constant);
-      T* out = load.data() + offset(e);
+      T* out = load + offset(e);
       out[0] = size * T(random.uniform(-1, 1));
       out[1] = size * T(random.uniform(-1, 1));
       interior(out) = T(random.uniform(-1, 1)) * elements_[e]->softness.sqrt();

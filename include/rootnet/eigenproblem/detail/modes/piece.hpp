@@ -1,13 +1,14 @@
 #pragma once
 
 #include <rootnet/eigenproblem/detail/modes/basis.hpp>
-#include <rootnet/eigenproblem/sturm_liouville.hpp>
+#include <rootnet/eigenproblem/detail/modes/scan.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <span>
 #include <vector>
 
 namespace rootnet::detail {
@@ -21,6 +22,7 @@ struct Piece {
   std::array<T, 3> mean_misfit{};  ///< Of a coefficient from its interpolant.
   T roughness = 0;                 ///< The largest misfit anywhere, relative to what would matter.
   CoefficientName roughest = coefficient_q;
+  bool hides_well = false;             ///< The scan saw a feature of q that is strong enough to bind a mode.
   bool starts_at_found_break = false;  ///< Then `low` is only known to one floating-point number.
 
   [[nodiscard]] T half() const { return (high - low) / 2; }
@@ -40,33 +42,23 @@ struct Cut {
 };
 
 /// Samples pieces. Gauss points alone would miss a narrow well between them or a jump beyond the
-/// outermost, so each interpolant is held against an even scan of the interval and the piece's two edges.
+/// outermost, so each interpolant is held against the scan and the piece's two edges.
 template <class T>
 class PieceSampler {
  public:
-  PieceSampler(const SturmLiouville<T>& problem, std::size_t scan_points)
-      : problem_(problem), scan_(scan_points + lanes) {
-    constexpr T offset = T(0.4763932);  // keeps the scan off round numbers, where sin(x) / x is NaN
-    const auto [a, b] = problem.interval;
-    const T step = (b - a) / T(scan_points);
-    for (std::size_t i = 0; i < scan_.size(); ++i) scan_[i] = a + step * (T(i) + offset);
-    for (const CoefficientName which : all_coefficients) {
-      std::vector<T>& values = scanned_[which];
-      values.resize(scan_.size());
-      tabulate<T>(problem, which, {scan_.data(), scan_points}, values.data());
-      constant_[which] = std::equal(values.begin() + 1, values.end() - lanes, values.begin());
-    }
-  }
+  PieceSampler(const SturmLiouville<T>& problem, const Scan<T>& scan) : problem_(problem), scan_(scan) {}
 
   [[nodiscard]] Piece<T> sample(T low, T high) const {
     Piece<T> piece{.low = low, .high = high};
     const NodeValues<T> offsets = piece.half() * (1 + basis_.nodes);
     const NodeValues<T> x = (low + offsets).max(std::nextafter(low, high)).min(std::nextafter(high, low));
+    const std::span<const Sample<T>> scanned =
+        scan_.between(low + 2 * spacing_at(low), high - 2 * spacing_at(high));
     for (const CoefficientName which : all_coefficients) {
       NodeValues<T>& values = piece.samples[which];
       tabulate<T>(problem_, which, {x.data(), piece_nodes}, values.data());
       undo_node_rounding(values, (x - low - offsets) / piece.half());
-      measure_misfit(piece, which);
+      measure_misfit(piece, which, scanned);
     }
     return piece;
   }
@@ -84,8 +76,8 @@ class PieceSampler {
 
  private:
   static constexpr T epsilon = std::numeric_limits<T>::epsilon();
-  static constexpr std::ptrdiff_t lanes = 8;  // scan points at a time, to hide the recurrence's latency
-  using Block = Eigen::Array<T, lanes, 1>;
+  static constexpr std::size_t block = 32;  // scan points at a time, to hide the recurrence's latency
+  using Block = std::array<T, block>;
 
   /// On a piece that is short for its distance from 0, rounding moves the nodes by `shift` in t.
   void undo_node_rounding(NodeValues<T>& values, const NodeValues<T>& shift) const {
@@ -103,20 +95,37 @@ class PieceSampler {
     return result;
   }
 
-  /// Clenshaw's recurrence.
-  static Block chebyshev_series(const NodeValues<T>& series, int terms, const Block& t) {
-    const Block twice = 2 * t;
-    Block next = Block::Zero();
-    Block current = Block::Zero();
-    for (int n = terms - 1; n > 0; --n) {
-      next = twice * current + (series[n] - next);
-      current.swap(next);
-    }
-    return t * current + (series[0] - next);
+  /// Clenshaw's recurrence, in place.
+  static void sum_chebyshev_series(const NodeValues<T>& series, int terms, Block& t) {
+    simd::dispatch([&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
+      using Pack = simd::PackOf<T, Isa>;
+      constexpr std::size_t packs = 4;
+      for (T* at = t.data(); at < t.data() + block; at += packs * Pack::size) {
+        Pack twice[packs], current[packs], next[packs];
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < packs; ++i) {
+          twice[i] = 2 * Pack::load(at + i * Pack::size);
+          current[i] = next[i] = 0;
+        }
+        for (int n = terms - 1; n > 0; --n) {
+#pragma GCC unroll 4
+          for (std::size_t i = 0; i < packs; ++i) {
+            const Pack sum = mul_add(twice[i], current[i], series[n] - next[i]);
+            next[i] = current[i];
+            current[i] = sum;
+          }
+        }
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < packs; ++i) {
+          mul_add(T(0.5) * twice[i], current[i], series[0] - next[i]).store(at + i * Pack::size);
+        }
+      }
+    });
   }
 
-  void measure_misfit(Piece<T>& piece, CoefficientName which) const {
+  void measure_misfit(Piece<T>& piece, CoefficientName which, std::span<const Sample<T>> scanned) const {
     const NodeValues<T>& values = piece.samples[which];
+    if (scan_.is_everywhere(which, values[0]) && is_constant(values)) scanned = {};
     const T size = values.abs().maxCoeff();
     const T noise = 16 * epsilon * size;  // of a Chebyshev coefficient
     const T noise_of_sum = 32 * noise;
@@ -131,28 +140,46 @@ class PieceSampler {
 
     const std::array<T, 2> edge = edges(piece, which);
     for (const T x : edge) {
-      const T value = coefficient(problem_, which)(x);
+      T value = coefficient(problem_, which)(x);
       if (!std::isfinite(value)) continue;
+      if (which == coefficient_w) value = std::max(value, T(least_weight));
+      if (terms == 1 && value == series[0]) continue;
       const T misfit =
           above_noise(value - (basis_.interpolation((x - piece.low) / piece.half() - 1) * values).sum());
       mean += misfit * (1 + basis_.nodes[0]) / 2;
       worst = std::max(worst, misfit);
     }
 
-    const auto first = std::ranges::lower_bound(scan_, edge[0]) - scan_.begin();
-    auto count = std::ranges::upper_bound(scan_, edge[1]) - scan_.begin() - first;
-    if (constant_[which] && (values == scanned_[which][0]).all()) count = 0;
-    for (std::ptrdiff_t done = 0; done < count; done += lanes) {
-      const Block t =
-          (Eigen::Map<const Block>(scan_.data() + first + done) - piece.low) * (1 / piece.half()) - 1;
-      const Block misfits =
-          Eigen::Map<const Block>(scanned_[which].data() + first + done) - chebyshev_series(series, terms, t);
-      if (misfits.abs().maxCoeff() <= noise_of_sum) continue;
-      for (std::ptrdiff_t lane = 0; lane < std::min(lanes, count - done); ++lane) {
-        mean += above_noise(misfits[lane]) / T(count);
-        worst = std::max(worst, above_noise(misfits[lane]));
+    // A point of the scan stands for the stretch halfway to its neighbours.
+    const T length = piece.high - piece.low;
+    const T inverse_half = 1 / piece.half();
+    T scanned_mean = 0;
+    Block fit{};
+    for (std::size_t done = 0; done < scanned.size(); done += block) {
+      const std::size_t count = std::min(block, scanned.size() - done);
+      const Sample<T>* points = &scanned[done];
+      for (std::size_t i = 0; i < count; ++i) fit[i] = (points[i].x - piece.low) * inverse_half - 1;
+      std::fill(fit.begin() + count, fit.end(), 0);
+      sum_chebyshev_series(series, terms, fit);
+      unsigned misses = 0;
+      for (std::size_t i = 0; i < count; ++i)
+        misses += std::abs(points[i].values[which] - fit[i]) > noise_of_sum ? 1U : 0U;
+      for (std::size_t i = done; misses > 0 && i < done + count; ++i) {
+        const T value = scanned[i].values[which];
+        T misfit = std::abs(value - fit[i - done]) - noise_of_sum;
+        if (!(misfit > 0)) continue;
+        // In a layer where p is far too small, it is 1 / p that counts.
+        if (which == coefficient_p && value < values.minCoeff()) misfit *= values.minCoeff() / value;
+        const T share = ((i + 1 < scanned.size() ? scanned[i + 1].x : piece.high) -
+                         (i > 0 ? scanned[i - 1].x : piece.low)) /
+                        (2 * length);
+        scanned_mean += misfit * share;
+        worst = std::max(worst, misfit * std::min(T{1}, 4096 * share));
       }
     }
+    mean += scanned_mean;
+    if (which == coefficient_q)
+      piece.hides_well = scanned_mean * length * length > T(0.01) * piece.p().maxCoeff();
 
     piece.mean_misfit[which] = mean;
     // A misfit in q is harmless if it is small beside the energy of a wave that spans the piece.
@@ -164,10 +191,8 @@ class PieceSampler {
   }
 
   const SturmLiouville<T>& problem_;
+  const Scan<T>& scan_;
   const PieceBasis<T>& basis_ = PieceBasis<T>::get();
-  std::vector<T> scan_;  ///< Runs past the interval, so that the last block can be read whole.
-  std::array<std::vector<T>, 3> scanned_;
-  std::array<bool, 3> constant_{};
 };
 
 }  // namespace rootnet::detail

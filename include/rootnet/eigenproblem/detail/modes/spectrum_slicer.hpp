@@ -1,7 +1,7 @@
 #pragma once
 
 #include <rootnet/core/random.hpp>
-#include <rootnet/eigenproblem/detail/modes/pencil.hpp>
+#include <rootnet/eigenproblem/detail/modes/ring_pencil.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -17,11 +17,13 @@ namespace rootnet::detail {
 template <class T>
 class SpectrumSlicer {
  public:
-  using Vector = typename Pencil<T>::Vector;
+  using Vector = typename RingPencil<T>::Vector;
 
   /// `unit` is the size of a small gap between eigenvalues.
-  SpectrumSlicer(Pencil<T> pencil, T unit)
+  SpectrumSlicer(RingPencil<T> pencil, T unit)
       : pencil_(std::move(pencil)), unit_(unit), x_(pencil_.size()), load_(x_), next_load_(x_) {}
+
+  [[nodiscard]] std::size_t vector_size() const { return static_cast<std::size_t>(pencil_.size()); }
 
   /// The number of eigenvalues below lambda. The answer is kept, to narrow later searches.
   std::size_t count_below(T lambda) {
@@ -36,7 +38,7 @@ class SpectrumSlicer {
 
   /// Probes outwards from `guess` until the modes first to last are enclosed. False if they cannot be.
   bool enclose(std::size_t first, std::size_t last, T guess) {
-    if (probes_.empty()) count_below(guess);
+    count_below(guess);
     // Growing by an odd factor keeps the probes off the round eigenvalues of textbook problems.
     constexpr T growth = T(3.7);
     for (T step = growth * unit_; probes_.front().count > first; step *= growth) {
@@ -132,8 +134,7 @@ class SpectrumSlicer {
     const T lowest = shift - cluster_width * (std::abs(shift) + unit_);
     for (int pass = 0; pass < 2 && !values.empty() && values.back() > lowest; ++pass) {
       for (Eigen::Index j = std::ssize(values) - 1; j >= 0 && values.begin()[j] > lowest; --j) {
-        const Eigen::Map<const Vector> earlier(vectors.data() + j * x_.size(), x_.size());
-        x_ -= earlier.dot(next_load_) * earlier;
+        pencil_.orthogonalise(vectors.data() + j * x_.size(), next_load_, x_);
       }
       pencil_.apply_mass(x_, next_load_);
     }
@@ -145,7 +146,7 @@ class SpectrumSlicer {
     return {cosine * shrink, sine * shrink};
   }
 
-  Pencil<T> pencil_;
+  RingPencil<T> pencil_;
   T unit_;
   std::vector<Probe> probes_;
   Vector x_, load_, next_load_;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <rootnet/eigenproblem/detail/modes/endpoint.hpp>
 #include <rootnet/eigenproblem/detail/modes/piece.hpp>
 
 #include <algorithm>
@@ -13,7 +12,7 @@
 
 namespace rootnet::detail {
 
-/// The WKB wkb of a mesh: y goes like exp(i * integral of k), with k^2 = (lambda w - q) / p.
+/// The WKB approximation on a mesh: y goes like exp(i * integral of k), with k^2 = (lambda w - q) / p.
 ///
 /// It predicts the mesh that the modes need, which saves rounds of refinement. It also covers what no
 /// error estimate can: a mode that the mesh is too coarse to show at all.
@@ -33,17 +32,21 @@ class Wkb {
   /// The lowest eigenvalue of a string with the same travel time: the problem's natural unit of lambda.
   [[nodiscard]] T unit() const { return unit_; }
 
+  [[nodiscard]] T half_waves(T lambda) const {
+    T phase = 0;
+    for (const Cell& cell : cells_) phase += cell.oscillation(lambda);
+    return phase / std::numbers::pi_v<T>;
+  }
+
   /// The lambda at which this many half waves fit, searched for from `guess`.
-  [[nodiscard]] T level(T half_waves, T guess) const {
+  [[nodiscard]] T level(T count, T guess) const {
     constexpr T close_enough = T(0.25);
     constexpr int most_steps = 2'000;
     T low = -infinity;
     T high = infinity;
-    T stride = std::max(unit_ * half_waves, std::abs(guess) / 16);
+    T stride = std::max(unit_ * count, std::abs(guess) / 16);
     for (int step = 0; step < most_steps && low < guess && guess < high; ++step) {
-      T phase = 0;
-      for (const Cell& cell : cells_) phase += cell.oscillation(guess);
-      const T surplus = phase / std::numbers::pi_v<T> - half_waves;
+      const T surplus = half_waves(guess) - count;
       if (std::abs(surplus) < close_enough) break;
       (surplus < 0 ? low : high) = guess;
       guess = std::isfinite(high - low) ? low + (high - low) / 2 : guess - std::copysign(stride, surplus);
@@ -53,8 +56,9 @@ class Wkb {
   }
 
   /// Where each piece should be cut, to carry all modes up to lambda with at most
-  /// `capacity` radians of phase or e-folds of decay each.
-  [[nodiscard]] std::vector<Cut<T>> cuts(T lambda, T capacity, const std::array<EndTerms<T>, 2>& ends) const {
+  /// `capacity` radians of phase or e-folds of decay each. `sources` are the ends from which a mode can
+  /// spread.
+  [[nodiscard]] std::vector<Cut<T>> cuts(T lambda, T capacity, const std::array<bool, 2>& sources) const {
     constexpr T negligible = 18;  // e-folds of decay after which y^2 is below rounding
     constexpr T easing = 8;       // e-folds of decay that allow another `capacity`
     constexpr T most_parts = 64;
@@ -65,8 +69,8 @@ class Wkb {
       decay[e] = (cells_[e].times * (cells_[e].potential - lambda).max(0).sqrt()).sum();
       depth[e] = cells_[e].may_hold_mode(lambda) ? 0 : infinity;
     }
-    if (ends[0].stiffness < 0) depth.front() = 0;
-    if (ends[1].stiffness < 0) depth.back() = 0;
+    if (sources[0]) depth.front() = 0;
+    if (sources[1]) depth.back() = 0;
     const std::vector<T> seeds = depth;
     for (const bool rightwards : {true, false}) {
       T arriving = infinity;
