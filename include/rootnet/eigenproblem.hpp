@@ -1,5 +1,7 @@
 #pragma once
 
+#include <rootnet/eigenproblem/boundary.hpp>
+#include <rootnet/eigenproblem/collocation_solution.hpp>
 #include <rootnet/eigenproblem/modes.hpp>
 #include <rootnet/eigenproblem/ode_eigenproblem.hpp>
 #include <rootnet/eigenproblem/solve_collocation.hpp>

@@ -60,6 +60,55 @@ TEST_CASE("the Gross-Pitaevskii equation in a box") {
   check_collocation(box(10), 0, 24.113158403880597, BayesianRegularization{});
 }
 
+TEST_CASE("a strongly attractive condensate") {
+  check_collocation({[](double, double y, double, double lambda) { return -(50 * y * y + lambda) * y; }}, 0,
+                    -156.2941726995676);
+}
+
+TEST_CASE("singular ends: Legendre, Bessel and Lane-Emden") {
+  OdeEigenproblem legendre{[](double x, double y, double slope, double lambda) {
+                             return (2 * x * slope - lambda * y) / (1 - x * x);
+                           },
+                           {-1, 1},
+                           Bounded{},
+                           Bounded{},
+                           Normalisation::value_at(1, 1)};
+  CHECK(std::abs(check_collocation(legendre, 2, 6).eigenfunction(0.3) - (3 * 0.09 - 1) / 2) < 1e-9);
+  legendre.left = Dirichlet{};
+  check_rejected([&] { solve_collocation(legendre); }, "cannot hold at the singular end x = -1");
+
+  // Of order 1/2, it is sin(pi x) / sqrt(x).
+  const auto y = check_collocation({[](double x, double u, double slope, double lambda) {
+                                      return (0.25 / (x * x) - lambda) * u - slope / x;
+                                    },
+                                    {0, 1},
+                                    {},
+                                    {},
+                                    Normalisation::value_at(0.25, std::numbers::sqrt2)},
+                                   0, pi * pi)
+                     .eigenfunction;
+  CHECK(std::abs(y(0.01) - 10 * std::sin(0.01 * pi)) < 1e-9);
+  CHECK(std::abs(y.derivative(1) + pi) < 1e-8);
+
+  check_collocation(
+      {[](double x, double u, double slope, double lambda) { return -2 * slope / x - lambda * u * u * u; },
+       {0, 1},
+       Neumann{},
+       {},
+       Normalisation::value_at(0, 1)},
+      0, square(6.896848619376960));
+}
+
+TEST_CASE("a strong term in y', whether or not y follows its integrating factor") {
+  const auto f = [](double, double y, double slope, double lambda) { return -40 * slope - lambda * y; };
+  check_collocation({f}, 3, 400 + 16 * pi * pi);
+  const auto y =
+      check_collocation({.f = f, .normalisation = Normalisation::slope_at(0, pi)}, 0, 400 + pi * pi)
+          .eigenfunction;
+  CHECK(std::abs(y(0.5) * std::exp(10) - 1) < 1e-8);
+  check_collocation({f, {0, 1}, Neumann{}, Neumann{}}, 0, 0);
+}
+
 TEST_CASE("every kind of boundary condition, zero or not") {
   check_collocation({string_equation}, 10, square(11 * pi));
   check_collocation({string_equation, {0, 1}, Neumann{}, Dirichlet{}}, 2, square(2.5 * pi));
@@ -114,8 +163,8 @@ TEST_CASE("the Jacobian in all the weights matches differences of the residuals"
   const detail::ScaledEquation<double> equation{problem, 0};
   Network network = detail::random_units<double>(4, 7);
   network.weights(1).setConstant(0.7);
-  const detail::CollocationObjective<double> fit(equation, {equation, detail::PointSet<double>::even(9, 1), 12},
-                                           network, 2, true);
+  const detail::CollocationObjective<double> fit(
+      equation, {equation, detail::PointSet<double>::even(9, 1), 12}, network, 2, true);
   const Eigen::VectorXd x = fit.start();
   const Eigen::MatrixXd jacobian = fit.jacobian(x);
   for (Eigen::Index j = 0; j < x.size(); ++j) {
@@ -176,6 +225,7 @@ TEST_CASE("solve_collocation names what is wrong with its input") {
     return OdeEigenproblem{.f = string_equation, .normalisation = how};
   };
   rejects({}, {}, "f is an empty function");
+  rejects({string_equation, half_line}, {}, "finite interval");
   rejects({string_equation, {1, 0}}, {}, "[1, 0] is empty");
   rejects({string_equation, {0, 1}, {0, 0}}, {}, "left boundary condition");
   rejects({[](double x, double y, double, double lambda) { return std::sqrt(0.5 - x) - lambda * y; }}, {},

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <rootnet/eigenproblem/detail/collocation/residuals.hpp>
 #include <rootnet/eigenproblem/detail/collocation/initial_guess.hpp>
+#include <rootnet/eigenproblem/detail/collocation/residuals.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -36,8 +36,8 @@ Jets<T> chebyshev_polynomials(const Eigen::VectorX<T>& t, Eigen::Index count) {
 template <class T>
 struct CollocationError {
   T eigenvalue_error = std::numeric_limits<T>::infinity();
-  T function_error = std::numeric_limits<T>::infinity();  ///< As a share of the largest |u|.
-  T largest_value = 0;                                    ///< Of |u|.
+  T function_error = std::numeric_limits<T>::infinity();  ///< As a share of the largest |E u|.
+  T largest_value = 0;                                    ///< Of |E u|.
   std::size_t zeros = 0;
 
   CollocationError(const ScaledEquation<T>& equation, const Eigen::VectorX<T>& parameters, T lambda) {
@@ -49,7 +49,6 @@ struct CollocationError {
     const CollocationResiduals<T> equations(equation, PointSet<T>::chebyshev(points), 2 * degree + 1);
     const Jets<T> u = equation.trial.evaluate(equations.t(), parameters);
     const Vector values = u.value.col(0).head(points);
-    largest_value = values.cwiseAbs().maxCoeff();
     const Vector residuals = equations.residuals(u, lambda);
     const Jets<T> basis =
         equation.trial.constrain(equations.t(), chebyshev_polynomials(equations.t(), degree));
@@ -71,8 +70,18 @@ struct CollocationError {
         safety * (std::abs(step) + left / own.norm()) * equation.lambda_unit + 8 * spacing_at(lambda);
     if (!std::isfinite(error)) return;
     eigenvalue_error = error;
-    function_error = safety * ((better.value - u.value).cwiseAbs().maxCoeff() + left) / largest_value;
-    zeros = sign_changes(values, std::clamp(2 * function_error, T(1e-12), T(0.1)));
+    T change = 0;    // of u
+    T weighted = 0;  // of E u
+    for (Eigen::Index i = 0; i < points; ++i) {
+      const T factor = equation.trial.envelope.at(equations.t()[i]).value;
+      const T here = std::abs(better.value(i, 0) - values[i]) + left;
+      change = std::max(change, here);
+      weighted = std::max(weighted, factor * here);
+      largest_value = std::max(largest_value, factor * std::abs(values[i]));
+    }
+    function_error = safety * weighted / largest_value;
+    zeros = sign_changes(values,
+                         std::clamp(2 * safety * change / values.cwiseAbs().maxCoeff(), T(1e-12), T(0.1)));
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/eigenproblem/detail/collocation/checks.hpp>
 #include <rootnet/eigenproblem/detail/collocation/residuals.hpp>
 
 #include <Eigen/QR>
@@ -75,8 +76,6 @@ class InitialGuess {
   }
 
  private:
-  static constexpr T small_amplitude = T(0.25);  // secants this wide see an f such as lambda y^3
-
   /// u and its differences, from its values at the cell centres. The boundary conditions, with their
   /// right sides times `forcing`, give one more value beyond each end.
   [[nodiscard]] Jets<T> differences(const Vector& u, T forcing) const {
@@ -103,14 +102,9 @@ class InitialGuess {
 
   /// The linearised -u'' + g, as the three diagonals of a matrix.
   [[nodiscard]] Eigen::MatrixX<T> linearised(T lambda) const {
-    const T probe = std::copysign(small_amplitude, equations_.target());
     Eigen::MatrixX<T> diagonals = Eigen::MatrixX<T>::Zero(cells_, 3);
     for (Eigen::Index i = 0; i < cells_; ++i) {
-      const T t = equations_.t()[i];
-      const T at_zero = equation_.g(t, {0, 0, lambda});
-      const T by_value = (equation_.g(t, {probe, 0, lambda}) - at_zero) / probe;
-      const T by_slope =
-          (equation_.g(t, {0, probe, lambda}) - equation_.g(t, {0, -probe, lambda})) / (2 * probe);
+      const auto [at_zero, by_value, by_slope] = equation_.secants(equations_.t()[i], lambda);
       for (Eigen::Index j = std::max<Eigen::Index>(i - 1, 0); j <= std::min(i + 1, cells_ - 1); ++j) {
         diagonals(i, j - i + 1) =
             by_value * tangents_.value(i, j) + by_slope * tangents_.slope(i, j) - tangents_.curvature(i, j);
@@ -192,15 +186,18 @@ class InitialGuess {
     return shape * ratio;
   }
 
-  /// Solves residuals = share * (the residuals at the start), for a share that falls from 1 to 0.
+  /// As a share falls from 1 to 0, the equation goes from linearised to full, and its residuals from those
+  /// of the start to zero.
   bool follow_homotopy(GridFunction<T>& grid) const {
     constexpr int most_strides = 60;
+    equation_.nonlinearity = 0;
     const Vector initial = equations_.residuals(offset_.plus(tangents_, grid.u), grid.lambda);
     T share = 1;
     T stride = 1;
     for (int attempt = 0; attempt < most_strides && share > 0; ++attempt) {
       const T next = std::max(share - stride, T{0});
       GridFunction<T> trial = grid;
+      equation_.nonlinearity = 1 - next;
       if (newton(trial, next * initial)) {
         grid = std::move(trial);
         share = next;
@@ -209,6 +206,7 @@ class InitialGuess {
         stride = (share - next) / 4;
       }
     }
+    equation_.nonlinearity = 1;
     return grid.solved = share == 0;
   }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <rootnet/core/random.hpp>
-#include <rootnet/eigenproblem/detail/collocation/residuals.hpp>
 #include <rootnet/eigenproblem/detail/collocation/initial_guess.hpp>
+#include <rootnet/eigenproblem/detail/collocation/residuals.hpp>
 #include <rootnet/network/feedforward.hpp>
 
 #include <Eigen/QR>
@@ -39,9 +39,10 @@ Network even_units(Eigen::Index units) {
   return network;
 }
 
-/// Sets the output weights to follow a grid. The ridge keeps them small where the grid is rough.
+/// Sets the output weights to follow a grid function. The ridge keeps them small where that is rough.
 template <class T>
-void fit_output_weights(Network& network, const TrialFunction<T>& trial, const GridFunction<T>& grid, T ridge) {
+void fit_output_weights(Network& network, const TrialFunction<T>& trial, const GridFunction<T>& grid,
+                        T ridge) {
   const Eigen::Index points = grid.t.size();
   const Eigen::Index weights = network.layers()[0].units + 1;
   Eigen::VectorX<T> t(points + 2);
@@ -65,8 +66,8 @@ class CollocationObjective {
   /// If `train_inner`, the parameters are the network's own. Otherwise only the output weights move, in
   /// coordinates that make the Jacobian at the start orthonormal. Neighbouring units are so alike that
   /// J'J would otherwise hide all but the first eight digits of the answer.
-  CollocationObjective(const ScaledEquation<T>& equation, CollocationResiduals<T> equations, const Network& network,
-                 T lambda, bool train_inner)
+  CollocationObjective(const ScaledEquation<T>& equation, CollocationResiduals<T> equations,
+                       const Network& network, T lambda, bool train_inner)
       : equation_(equation),
         equations_(std::move(equations)),
         origin_(network.parameters()),

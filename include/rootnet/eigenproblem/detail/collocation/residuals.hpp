@@ -58,7 +58,8 @@ struct ScaledEquation {
   std::size_t mode;
   TrialFunction<T> trial{problem, mode};
   T wave_number = T(mode + 1) * std::numbers::pi_v<T> / 2;
-  T lambda_unit = 1;  ///< A change of lambda that matters.
+  T lambda_unit = 1;   ///< A change of lambda that matters.
+  T nonlinearity = 1;  ///< A homotopy takes this from 0, where g is linearised, to 1.
 
   [[nodiscard]] T x(T t) const {
     return std::clamp(trial.centre + trial.half * t, problem.interval[0], problem.interval[1]);
@@ -66,9 +67,25 @@ struct ScaledEquation {
 
   /// `point` holds u, u' and lambda.
   [[nodiscard]] T g(T t, const std::array<T, 3>& point) const {
-    const T y = trial.amplitude * point[0];
-    const T slope = trial.amplitude * point[1] / trial.half;
-    return problem.f(x(t), y, slope, point[2]) * trial.half * trial.half / trial.amplitude;
+    if (nonlinearity == 1) return full(t, point);
+    const auto [at_zero, by_value, by_slope] = secants(t, point[2]);
+    return std::lerp(at_zero + by_value * point[0] + by_slope * point[1], full(t, point), nonlinearity);
+  }
+
+  /// g at u = 0, and its slopes in u and u' from there. Secants this wide see an f such as lambda y^3.
+  [[nodiscard]] std::array<T, 3> secants(T t, T lambda) const {
+    const T probe = std::copysign(T(0.25), problem.normalisation.target);
+    const T at_zero = full(t, {0, 0, lambda});
+    return {at_zero, (full(t, {probe, 0, lambda}) - at_zero) / probe,
+            (full(t, {0, probe, lambda}) - full(t, {0, -probe, lambda})) / (2 * probe)};
+  }
+
+  [[nodiscard]] T full(T t, const std::array<T, 3>& point) const {
+    const auto [u, slope, lambda] = point;
+    const typename Envelope<T>::Jet e = trial.envelope.at(t);
+    const T scale = trial.amplitude * e.value;
+    const T f = problem.f(x(t), scale * u, scale * (slope + e.rate * u) / trial.half, lambda);
+    return f * trial.half * trial.half / scale - 2 * e.rate * slope - e.bend * u;
   }
 
   /// The derivatives of g in the entries of `point`. Central differences give ten digits, which affects
@@ -116,6 +133,18 @@ class CollocationResiduals {
     }
     t_.resize(points.t.size() + rule_.t.size() + 2);
     t_ << points.t, rule_.t, -1, 1;
+    for (Eigen::Index i = 0; i < rule_.t.size(); ++i) {
+      const typename Envelope<T>::Jet e = trial.envelope.at(rule_.t[i]);
+      rule_.weights[i] *= kind_ == Normalisation::Kind::square_integral ? e.value * e.value : e.value;
+      if (kind_ == Normalisation::Kind::slope) rate_ = e.rate;
+    }
+    // This clears the equation's pole at a singular end, which is double where y goes like a power.
+    for (const std::size_t side : {0U, 1U}) {
+      const int order = !trial.envelope.singular[side] ? 0 : trial.envelope.powers[side] == 0 ? 1 : 2;
+      for (Eigen::Index i = 0; order > 0 && i < factors_.size(); ++i) {
+        factors_[i] *= std::pow(side == 0 ? 1 + t_[i] : 1 - t_[i], order);
+      }
+    }
   }
 
   /// Where a function must be known: the points, the normalisation's nodes, and the ends.
@@ -153,13 +182,19 @@ class CollocationResiduals {
     }
     Vector weights = rule_.weights;
     if (kind_ == Normalisation::Kind::square_integral) weights = 2 * weights.cwiseProduct(measured(u).col(0));
-    for (Eigen::Index j = 0; j < columns; ++j) result(points(), j) = weights.dot(measured(tangents).col(j));
+    const Eigen::MatrixX<T> terms = measured(tangents);
+    for (Eigen::Index j = 0; j < columns; ++j) result(points(), j) = weights.dot(terms.col(j));
     return result;
   }
 
  private:
-  [[nodiscard]] auto measured(const Jets<T>& u) const {
-    return (kind_ == Normalisation::Kind::slope ? u.slope : u.value).middleRows(points(), rule_.t.size());
+  /// y / E or y' / E, at the nodes of the normalisation.
+  [[nodiscard]] Eigen::MatrixX<T> measured(const Jets<T>& u) const {
+    Eigen::MatrixX<T> terms = u.value.middleRows(points(), rule_.t.size());
+    for (Eigen::Index j = 0; kind_ == Normalisation::Kind::slope && j < terms.cols(); ++j) {
+      terms(0, j) = u.slope(points(), j) + rate_ * terms(0, j);
+    }
+    return terms;
   }
 
   const ScaledEquation<T>& equation_;
@@ -167,6 +202,7 @@ class CollocationResiduals {
   Vector factors_;
   PointSet<T> rule_;
   T target_ = 1;
+  T rate_ = 0;  ///< E' / E where a slope is normalised.
   Vector t_;
 };
 

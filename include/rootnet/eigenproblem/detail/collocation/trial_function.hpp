@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/eigenproblem/detail/collocation/envelope.hpp>
 #include <rootnet/eigenproblem/ode_eigenproblem.hpp>
 
 #include <Eigen/Core>
@@ -40,8 +41,8 @@ struct Jets {
 
 /// The trial function u(t) = A(t) + B(t) N(t), which meets the boundary conditions whatever N is.
 ///
-/// It lives on t in [-1, 1], and y = amplitude * u is of the size that the problem asks for. B vanishes at
-/// each end with a Dirichlet condition. At an end whose condition involves the slope, what B N contributes
+/// It lives on t in [-1, 1], and y = amplitude * E * u is of the size that the problem asks for. B vanishes
+/// at each end with a Dirichlet condition. At an end whose condition involves the slope, what B N contributes
 /// to the condition is taken off again by a cubic. Every list of points ends in -1 and 1, for that purpose.
 template <class T>
 struct TrialFunction {
@@ -49,11 +50,13 @@ struct TrialFunction {
 
   T centre, half, amplitude;
   std::array<BoundaryCondition<T>, 2> ends;  ///< In terms of u and t.
+  Envelope<T> envelope;
 
-  TrialFunction(const OdeEigenproblem& problem, std::size_t mode)
+  TrialFunction(const OdeEigenproblem& problem, std::size_t mode, const Envelope<T>& factor = {})
       : centre((problem.interval[0] + problem.interval[1]) / 2),
         half((problem.interval[1] - problem.interval[0]) / 2),
-        ends{problem.left, problem.right} {
+        ends{problem.left, problem.right},
+        envelope(factor) {
     const T wave_number = T(mode + 1) * std::numbers::pi_v<T> / (2 * half);
     const T target = std::abs(problem.normalisation.target);
     const Normalisation::Kind kind = problem.normalisation.kind;
@@ -63,7 +66,13 @@ struct TrialFunction {
     for (const BoundaryCondition<T>& end : ends) {
       amplitude = std::max(amplitude, std::abs(end.value) / std::hypot(end.alpha, end.beta * wave_number));
     }
-    for (BoundaryCondition<T>& end : ends) end = {end.alpha, end.beta / half, end.value / amplitude};
+    for (const std::size_t side : {0U, 1U}) {
+      BoundaryCondition<T>& end = ends[side];
+      const typename Envelope<T>::Jet e = envelope.at(side == 0 ? -1 : 1);
+      end = envelope.singular[side] ? Neumann{}
+                                    : BoundaryCondition<T>(end.alpha + end.beta / half * e.rate,
+                                                           end.beta / half, end.value / amplitude / e.value);
+    }
   }
 
   /// A(t)
@@ -85,7 +94,7 @@ struct TrialFunction {
       n.value = factor.asDiagonal() * n.value;
     }
     for (const std::size_t side : {0U, 1U}) {
-      if (ends[side].beta == 0) continue;
+      if (ends[side].beta == 0 || envelope.singular[side]) continue;
       const Eigen::Index row = t.size() - (side == 0 ? 2 : 1);
       const Jets<T> cubic = lift(side, t);
       for (Eigen::Index j = 0; j < n.value.cols(); ++j) {
