@@ -16,10 +16,11 @@ namespace {
 
 using rootnet::Status;
 
-rootnet::Normalisation read_normalisation(std::string_view text) {
+rootnet::Normalisation read_normalisation(std::string_view typed) {
   constexpr std::string_view name = "the normalisation";
+  const std::string text = plain_formula(typed);
   const std::size_t equals = text.find('=');
-  const std::string_view subject = trim(text.substr(0, equals));
+  const std::string_view subject = trim(std::string_view(text).substr(0, equals));
   const bool slope = subject.starts_with("y'(");
   if (equals == std::string_view::npos || !(subject == "integral" || subject.starts_with("y(") || slope)) {
     reject(name, " ", excerpt(text), " is not like integral = 1, y(0.5) = 1 or y'(0) = 1");
@@ -28,6 +29,12 @@ rootnet::Normalisation read_normalisation(std::string_view text) {
   if (subject == "integral") return rootnet::Normalisation::square_integral(target);
   const double x = read_constant(name, subject.substr(subject.find('(')));
   return slope ? rootnet::Normalisation::slope_at(x, target) : rootnet::Normalisation::value_at(x, target);
+}
+
+rootnet::BoundaryCondition<double> read_end_condition(std::string_view name, std::string_view text) {
+  const std::string word = lower_case(trim(text));
+  if (word.empty() || word == "auto") return {};
+  return word == "bounded" ? rootnet::Bounded{} : read_condition(name, text);
 }
 
 /// p' by differences that stay inside the interval. At an end itself it is NaN, which the trainers take
@@ -39,13 +46,55 @@ double slope_of(const Expression& p, double x, const std::array<double, 2>& inte
   return boost::math::differentiation::finite_difference_derivative(near_x, 0.0) / unit;
 }
 
+std::vector<std::string> notes_on(const rootnet::Modes<double>& modes, const ModeRequest& request) {
+  std::vector<std::string> notes;
+  if (const std::optional<std::size_t> count = modes.bound_states) {
+    const std::string subject = *count == 0   ? "No mode is"
+                                : *count == 1 ? "Only 1 mode is"
+                                              : join("Only ", *count, " modes are");
+    notes.push_back(join(subject, " bound; the continuum begins at ", modes.continuum, '.'));
+  } else if (std::isinf(modes.continuum) && modes.continuum < 0) {
+    notes.emplace_back("There is no lowest mode, since q / w falls without bound.");
+  } else if (request.below && modes.eigenvalues.empty() && modes.status == Status::converged) {
+    notes.emplace_back("No mode lies below the limit.");
+  }
+  std::string mixed;
+  for (std::size_t k = 0; k < modes.mixed.size(); ++k) {
+    if (!modes.mixed[k]) continue;
+    const std::size_t first = k;
+    while (k + 1 < modes.mixed.size() && modes.mixed[k + 1]) ++k;
+    mixed +=
+        join(mixed.empty() ? "" : ", ", modes.first + first, k > first ? join(" to ", modes.first + k) : "");
+  }
+  if (!mixed.empty()) {
+    notes.push_back(
+        join("Equal or nearly equal eigenvalues leave these eigenfunctions as mixtures of their neighbours: ",
+             mixed, '.'));
+  }
+  return notes;
+}
+
 FoundModes solve_fast(const rootnet::SturmLiouville<double>& problem, const ModeRequest& request) {
-  const auto modes = rootnet::solve_modes(problem, {.first = request.first, .count = request.count},
-                                          {.tolerance = request.tolerance, .progress = request.progress});
-  FoundModes found{.interval = problem.interval, .status = modes.status};
+  const rootnet::ModeOptions options{.tolerance = request.tolerance, .progress = request.progress};
+  const auto modes = request.below
+                         ? rootnet::solve_modes_below(problem, read_end("the limit", *request.below), options)
+                         : rootnet::solve_modes(problem, {request.first, request.count}, options);
+  FoundModes found{.interval = problem.interval,
+                   .status = modes.status,
+                   .notes = notes_on(modes, request),
+                   .bound_states = modes.bound_states,
+                   .resolution = modes.resolution};
+  if (std::isfinite(modes.continuum)) found.continuum = modes.continuum;
+  for (const std::size_t side : {0U, 1U}) {
+    if (std::isinf(found.interval[side])) found.interval[side] = modes.extent[side];
+  }
   for (std::size_t k = 0; k < modes.eigenvalues.size(); ++k) {
-    found.modes.push_back(
-        {modes.first + k, modes.eigenvalues[k], modes.errors[k], modes.status, modes.eigenfunction(k)});
+    const auto y = modes.bloch_wave(k);
+    Mode& mode =
+        found.modes.emplace_back(Mode{modes.first + k, modes.eigenvalues[k], modes.errors[k], modes.status});
+    mode.eigenfunction = [y](double x) { return y(x).real(); };
+    if (modes.is_complex()) mode.imaginary_part = [y](double x) { return y(x).imag(); };
+    mode.mixed = modes.mixed[k];
   }
   return found;
 }
@@ -92,11 +141,13 @@ void check_against(const FoundModes& reference, double tolerance, FoundModes& fo
 }
 
 void check_request(const ModeRequest& request) {
-  if (request.count == 0) reject("the number of modes must be at least 1");
+  if (request.count == 0 && !request.below) reject("the number of modes must be at least 1");
   constexpr std::size_t highest = rootnet::max_collocation_mode;
   if (request.method == ModeMethod::fast) {
     if (request.f) reject("y'' = f needs a trainer; the fast method takes p, q and w");
     if (request.units > 0) reject("the number of units is for the trainers, not for the fast method");
+  } else if (request.bloch_phase || request.below) {
+    reject(request.below ? "a limit on the eigenvalues needs" : "periodic ends need", " the fast method");
   } else if (request.first > highest || request.count > highest + 1 - request.first) {
     reject("the trainers find modes up to ", highest, "; the fast method goes further");
   }
@@ -106,10 +157,13 @@ void check_request(const ModeRequest& request) {
 
 FoundModes find_modes(const ModeRequest& request) {
   check_request(request);
-  rootnet::OdeEigenproblem ode{.interval = {read_constant("the left end", request.interval[0]),
-                                            read_constant("the right end", request.interval[1])},
-                               .left = read_condition("the left condition", request.left),
-                               .right = read_condition("the right condition", request.right)};
+  rootnet::OdeEigenproblem ode{.interval = {read_end("the left end", request.interval[0]),
+                                            read_end("the right end", request.interval[1])},
+                               .left = read_end_condition("the left condition", request.left),
+                               .right = read_end_condition("the right condition", request.right)};
+  if (request.method != ModeMethod::fast && std::isinf(ode.interval[1] - ode.interval[0])) {
+    reject("the trainers need a finite interval; the fast method takes an infinite one");
+  }
   if (request.f) {
     const Expression f("f", *request.f, {"x", "y", "dy", "lambda"});
     ode.f = [f](double x, double y, double slope, double lambda) { return f({x, y, slope, lambda}); };
@@ -123,8 +177,9 @@ FoundModes find_modes(const ModeRequest& request) {
   rootnet::SturmLiouville<double> problem{p, q, w, ode.interval, ode.left, ode.right};
   for (const std::string& x : request.breakpoints)
     problem.breakpoints.push_back(read_constant("the breakpoint", x));
+  if (request.bloch_phase) problem.periodic = {read_constant("the Bloch phase", *request.bloch_phase)};
   FoundModes fast = solve_fast(problem, request);
-  if (request.method == ModeMethod::fast) return fast;
+  if (request.method == ModeMethod::fast || fast.status == Status::cancelled) return fast;
 
   ode.f = [&, flat = p.is_constant()](double x, double y, double slope, double lambda) {
     return ((q(x) - lambda * w(x)) * y - (flat ? 0 : slope_of(p, x, problem.interval) * slope)) / p(x);
@@ -138,7 +193,8 @@ Plot plot_eigenfunctions(const FoundModes& found) {
   constexpr std::size_t most_curves = 50;
   constexpr std::size_t points_per_zero = 12;
   if (found.modes.size() > most_curves) reject("a plot holds at most ", most_curves, " modes");
-  Plot plot{.title = "Eigenfunctions"};
+  if (found.modes.empty()) reject("there are no modes to plot");
+  Plot plot{.title = found.modes.front().imaginary_part ? "Real parts of the Bloch waves" : "Eigenfunctions"};
   for (const Mode& mode : found.modes) {
     Series& series = plot.series.emplace_back(Series{join("mode ", mode.index)});
     const std::size_t count = std::clamp<std::size_t>(points_per_zero * mode.index, 500, 5000);

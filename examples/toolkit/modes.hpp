@@ -31,18 +31,22 @@ struct ModeRequest {
   std::string p = "1", q = "0", w = "1";
   /// Or y'' = f, a formula in x, y, y' and lambda, which needs a trainer.
   std::optional<std::string> f{};
-  std::array<std::string, 2> interval{"0", "1"};
-  std::string left = "dirichlet", right = "dirichlet";
+  std::array<std::string, 2> interval{"0", "1"};  ///< Either end may be `inf` or `-inf`.
+  /// `auto`, or nothing, is y = 0 where that can hold, and the bounded solution elsewhere.
+  std::string left = "auto", right = "auto";
+  /// Joins the ends, with y(b) = exp(i phase) y(a). Periodic ends have the phase 0.
+  std::optional<std::string> bloch_phase{};
   std::vector<std::string> breakpoints{};
   /// For f: `integral = 1` (of y^2), `y(0.5) = 1` or `y'(0) = 1`.
   std::string normalisation = "integral = 1";
   std::size_t first = 0;
   std::size_t count = 5;
+  std::optional<std::string> below{};  ///< Asks for all modes below this value, in place of first and count.
   double tolerance = 1e-10;
   ModeMethod method = ModeMethod::fast;
   /// Trains a network of this many units as published, with twice as many points. 0 lets it grow.
   std::size_t units = 0;
-  rootnet::ProgressCallback progress{};
+  rootnet::ProgressCallback progress{};  ///< Cancels the solve by returning false.
 };
 
 struct Mode {
@@ -51,12 +55,18 @@ struct Mode {
   double error = 0;
   rootnet::Status status = rootnet::Status::converged;
   std::function<double(double)> eigenfunction{};
+  std::function<double(double)> imaginary_part{};  ///< Only a complex Bloch wave has one.
+  bool mixed = false;  ///< The eigenfunction is one of a cluster that could not be told apart.
 };
 
 struct FoundModes {
-  std::array<double, 2> interval{};
+  std::array<double, 2> interval{};  ///< Always finite: of an infinite one, the part where the modes live.
   std::vector<Mode> modes{};
-  rootnet::Status status = rootnet::Status::converged;  ///< `converged` if all were found, and each is.
+  rootnet::Status status = rootnet::Status::converged;  ///< `converged` if none is missing, and each is.
+  std::vector<std::string> notes{};                     ///< Sentences that the user should see.
+  std::optional<double> continuum{};                    ///< Where the continuous spectrum begins.
+  std::optional<std::size_t> bound_states{};            ///< Set if more modes were asked for than are bound.
+  std::optional<double> resolution{};                   ///< A narrower feature could have been missed.
 
   /// Point k of `count` that are evenly spaced from end to end.
   double point(std::size_t k, std::size_t count) const {
