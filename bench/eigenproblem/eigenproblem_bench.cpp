@@ -1,6 +1,7 @@
-// solve_modes against shooting with Boost.Odeint and TOMS 748, both to a relative 1e-11.
+// solve_modes against shooting with Boost.Odeint and TOMS 748, both to a relative 1e-11, and infinite
+// intervals against a good truncation by hand.
 
-#include <rootnet/eigenproblem/solve_modes.hpp>
+#include "problems.hpp"
 
 #include <benchmark/benchmark.h>
 #include <boost/math/tools/toms748_solve.hpp>
@@ -10,19 +11,14 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <numbers>
 #include <vector>
 
 namespace {
 
-using Problem = rootnet::SturmLiouville<double>;
-using std::numbers::pi;
-
-constexpr double accuracy = 1e-11;
+using namespace problems;
 
 /// Shooting for Dirichlet ends, on the scaled Pruefer angle, from both ends to the bottom of the well.
 /// The angle counts zeros, so each mode is a root of its own function.
@@ -102,22 +98,6 @@ class Shooting {
   double match_ = 0;
 };
 
-double largest_error(const std::vector<double>& values, const std::vector<double>& reference) {
-  double largest = 0;
-  for (std::size_t k = 0; k < values.size(); ++k) {
-    largest = std::max(largest, std::abs(values[k] - reference[k]) / std::max(1.0, std::abs(reference[k])));
-  }
-  return largest;
-}
-
-template <class Work>
-double seconds(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
-  auto result = work();
-  benchmark::DoNotOptimize(result);
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
 /// The time shown is that of solve_modes, which also gives eigenfunctions and error estimates. Shooting
 /// gets the loosest step tolerance that meets the accuracy, which a user would not know in advance.
 void modes(benchmark::State& state, const Problem& problem, double jump = NAN) {
@@ -132,10 +112,10 @@ void modes(benchmark::State& state, const Problem& problem, double jump = NAN) {
     step_tolerance /= 10;
     shooting_error = largest_error(shoot(), reference.eigenvalues);
   }
-  const double shooting = std::min(seconds(shoot), seconds(shoot));
+  const double shooting = least_seconds(shoot, 2);
 
   double total = 0;
-  for ([[maybe_unused]] auto iteration : state) total += seconds(solve);
+  for ([[maybe_unused]] auto iteration : state) total += least_seconds(solve, 1);
   state.counters["speedup"] = shooting * static_cast<double>(state.iterations()) / total;
   state.counters["shooting_error"] = shooting_error;
 }
@@ -144,21 +124,32 @@ void mode_counts(benchmark::internal::Benchmark* run) {
   run->Arg(10)->Arg(50)->Iterations(50)->Unit(benchmark::kMillisecond);
 }
 
-double coffey_evans(double x) { return -60 * std::cos(2 * x) + 900 * std::pow(std::sin(2 * x), 2); }
-
-double woods_saxon(double x) {
-  const double t = std::exp((x - 7) / 0.6);
-  return -50 * (1 - 5 * t / (3 * (1 + t))) / (1 + t);
+/// `problem` has the truncation: about the shortest interval that gives these modes to the accuracy.
+void unbounded(benchmark::State& state, const Problem& problem, const std::array<double, 2>& interval,
+               int count) {
+  Problem whole = problem;
+  whole.interval = interval;
+  const auto by_hand = [&] { return rootnet::solve_modes(problem, count, {.tolerance = accuracy}); };
+  const auto solve = [&] { return rootnet::solve_modes(whole, count, {.tolerance = accuracy}); };
+  if (largest_error(solve().eigenvalues, by_hand().eigenvalues) > accuracy)
+    return state.SkipWithError("they differ");
+  double least = infinity;
+  for ([[maybe_unused]] auto iteration : state) least = std::min(least, least_seconds(solve, 1));
+  state.counters["cost"] = least / least_seconds(by_hand, 50);
 }
 
-const Problem string{};
-const Problem mathieu{.q = [](double x) { return 2 * std::cos(2 * x); }, .interval = {0, pi}};
-const Problem oscillator{.q = [](double x) { return x * x; }, .interval = {-10, 10}};
-const Problem nucleus{.q = woods_saxon, .interval = {0, 15}};
-const Problem triplets{.q = coffey_evans, .interval = {-pi / 2, pi / 2}};
-const Problem euler{.p = [](double x) { return x * x; }, .interval = {1, std::numbers::e}};
-const Problem layered{.p = [](double x) { return x < 0.3 ? 1 : 4; },
-                      .w = [](double x) { return x < 0.3 ? 1 : 9; }};
+void fifty_runs(benchmark::internal::Benchmark* run) { run->Iterations(50)->Unit(benchmark::kMillisecond); }
+
+constexpr std::array line{-infinity, infinity};
+constexpr std::array half_line{0.0, infinity};
+const Problem hydrogen{.q = [](double x) { return -2 / x; }, .interval = {0, 400}};
+const Problem morse{.q = [](double x) { return 100 * std::pow(1 - std::exp(-x), 2); }, .interval = {-2, 12}};
+const Problem sech_well{.q = [](double x) { return -21.84 / std::pow(std::cosh(x), 2); },
+                        .interval = {-80, 80}};
+const Problem square_well{.q = [](double x) { return std::abs(x) < 1 ? -10 : 0; }, .interval = {-9, 9}};
+const Problem airy{.q = [](double x) { return x; }, .interval = {0, 22}};
+double gaussian(double x) { return std::exp(-x * x); }
+const Problem hermite{.p = gaussian, .w = gaussian, .interval = {-8, 8}};
 
 BENCHMARK_CAPTURE(modes, string, string)->Apply(mode_counts);
 BENCHMARK_CAPTURE(modes, mathieu, mathieu)->Apply(mode_counts);
@@ -167,5 +158,14 @@ BENCHMARK_CAPTURE(modes, woods_saxon, nucleus)->Apply(mode_counts);
 BENCHMARK_CAPTURE(modes, coffey_evans, triplets)->Apply(mode_counts);
 BENCHMARK_CAPTURE(modes, euler, euler)->Apply(mode_counts);
 BENCHMARK_CAPTURE(modes, layered, layered, 0.3)->Apply(mode_counts);
+
+BENCHMARK_CAPTURE(unbounded, oscillator, oscillator, line, 10)->Apply(fifty_runs);
+BENCHMARK_CAPTURE(unbounded, hydrogen, hydrogen, half_line, 10)->Apply(fifty_runs);
+BENCHMARK_CAPTURE(unbounded, morse, morse, line, 8)->Apply(fifty_runs);
+BENCHMARK_CAPTURE(unbounded, sech_well, sech_well, line, 5)->Apply(fifty_runs);
+BENCHMARK_CAPTURE(unbounded, square_well, square_well, line, 2)->Apply(fifty_runs);
+BENCHMARK_CAPTURE(unbounded, woods_saxon, nucleus, half_line, 10)->Apply(fifty_runs);
+BENCHMARK_CAPTURE(unbounded, airy, airy, half_line, 10)->Apply(fifty_runs);
+BENCHMARK_CAPTURE(unbounded, hermite, hermite, line, 10)->Apply(fifty_runs);
 
 }  // namespace
