@@ -196,7 +196,8 @@ class Reading(CommandCase):
                             ("1e999", '"1e999" is beyond the range'),
                             ("1e-999", '"1e-999" is beyond the range'),
                             *((cell, f'"{cell}" is not a number')
-                              for cell in ("NaN", "-inf", "1/", "5%", "0x10", "--1", "1+2", "1e", "2i+3i", "1 2", "-"))):
+                              for cell in ("NaN", "-inf", "1/", "5%", "0x10", "--1", "1+2", "1e",
+                                           "2i+3i", "1 2", "-"))):
             self.check_refused("solve -a", f"1,2,3\n\n1,{cell},3\n", f"line 3, column 2: {fault}")
         self.check_refused("solve -a", "1,2,3\n1,a" + "\u00e9" * 40 + ",3\n", '\u00e9..." is not a number')
         self.check_refused("solve -a", "1\t\t3\n", "column 2: the cell is empty")
