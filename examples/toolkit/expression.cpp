@@ -23,7 +23,6 @@ constexpr std::size_t max_formula_length = 2000;
       before.size() - static_cast<std::size_t>(std::ranges::count_if(before, continues_a_character));
   BadInput error(join(name, ' ', excerpt(text),
                       at == nowhere ? " " : join(", character ", characters + 1, ": "), fault));
-  error.subject = name;
   error.at = characters;
   throw BadInput(error);
 }

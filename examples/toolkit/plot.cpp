@@ -33,6 +33,7 @@ bool is_finite(const std::array<double, 2>& point) {
 
 std::string ranges(const Plot& plot) {
   std::array<Extent, 2> extents;
+  if (plot.from_zero) extents[1] = {0, 0};
   for (const Series& series : plot.series) {
     for (const auto& point : series.points) {
       if (series.style == Style::trail || !is_finite(point)) continue;
@@ -65,20 +66,31 @@ std::string appearance(Style style, std::size_t index, Canvas canvas) {
   if (style == Style::curve)
     return join("lines linewidth 2 linecolor '#", colours[index % colours.size()], '\'');
   if (style == Style::trail) return "lines linecolor '#8fb0d6'";
-  if (style == Style::rings) return "points pointtype 6 pointsize 0.8 linecolor '#1f5fa8'";
+  if (style == Style::rings) return "points pointtype 6 pointsize 1.2 linecolor '#1f5fa8'";
   return "points pointtype 7 pointsize 0.7 linecolor '#c8372d'";
 }
 
+std::string axes(const Plot& plot) {
+  constexpr int narrow = 600;  // pixels
+  if (plot.complex_plane)
+    return "set size ratio -1\nset xlabel 'real' offset 0,0.4\nset ylabel 'imaginary'\nset key below samplen "
+           "1\n";
+  std::string text = plot.size[0] < narrow
+                         ? "set xlabel 'x' offset 0,0.6\nset key below samplen 1\nset xtics rotate by -45\n"
+                         : "set xlabel 'x'\nset key outside right\n";
+  if (plot.lanes.empty()) return join(text, "set ylabel ", literal(plot.y_label), '\n');
+  for (std::size_t k = 0; k < plot.lanes.size(); ++k)
+    text += join(k == 0 ? "set ytics (" : ", ", literal(plot.lanes[k]), ' ', k);
+  return join(text, ")\nset yrange [-0.6:", plot.lanes.size() - 1, ".6]\n");
+}
+
 std::string script(const Plot& plot, Canvas canvas) {
-  std::string text =
-      canvas == Canvas::text
-          ? "set terminal dumb nofeed noenhanced size 79,27 aspect 2,1\nset tics scale 0\n"
-          : join("set terminal svg noenhanced font 'sans-serif,13' background 'white' size ",
-                 plot.complex_plane ? "380,410" : "880,440", "\nset grid linecolor '#bbbbbb'\n");
-  text += plot.complex_plane
-              ? "set size ratio -1\nset xlabel 'real'\nset ylabel 'imaginary'\nset key below samplen 1\n"
-              : "set xlabel 'x'\nset ylabel 'y'\nset key outside right\n";
-  text += join("set title ", literal(plot.title), '\n', ranges(plot), "plot NaN notitle");
+  std::string text = canvas == Canvas::text
+                         ? "set terminal dumb nofeed noenhanced size 79,27 aspect 2,1\nset tics scale 0\n"
+                         : join("set terminal svg noenhanced font 'sans-serif,13' background 'white' size ",
+                                plot.complex_plane ? "380,410" : join(plot.size[0], ',', plot.size[1]),
+                                "\nset grid linecolor '#bbbbbb'\n");
+  text += join("set title ", literal(plot.title), '\n', ranges(plot), axes(plot), "plot NaN notitle");
   std::string data;
   for (std::size_t index = 0; const Series& series : plot.series) {
     if (std::ranges::none_of(series.points, is_finite)) continue;

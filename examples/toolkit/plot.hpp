@@ -21,6 +21,10 @@ struct Plot {
   /// Both axes have one scale, and trails may leave the picture.
   bool complex_plane = false;
   std::vector<Series> series{};
+  std::array<int, 2> size{880, 440};  ///< In pixels. The complex plane has a size of its own.
+  std::string y_label = "y";
+  bool from_zero = false;            ///< The y axis shows 0, so that a small ripple looks small.
+  std::vector<std::string> lanes{};  ///< Names for y = 0, 1, 2 and so on, in place of a scale.
 };
 
 enum class Canvas { text, svg };

@@ -8,8 +8,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <iomanip>
-#include <limits>
 #include <map>
 #include <utility>
 
@@ -123,11 +121,6 @@ Paths trace_paths(std::span<const std::complex<double>> coefficients,
   const Points rest(std::ranges::find_if(coefficients, [](const auto& a) { return a != 0.0; }),
                     coefficients.end());
   return is_real(rest) ? trace(real_parts(rest), roots, seeds) : trace(rest, roots, seeds);
-}
-
-std::string spell_polynomial(std::span<const std::complex<double>> coefficients) {
-  return join(std::setprecision(std::numeric_limits<double>::digits10),
-              rootnet::Polynomial<std::complex<double>>::from_ascending(coefficients));
 }
 
 }  // namespace toolkit

@@ -78,7 +78,4 @@ inline constexpr std::size_t max_path_degree = 50;
 Paths trace_paths(std::span<const std::complex<double>> coefficients,
                   std::span<const std::complex<double>> roots, const Seeds& seeds);
 
-/// As in `x^2 - 3 x + 2`.
-std::string spell_polynomial(std::span<const std::complex<double>> coefficients);
-
 }  // namespace toolkit

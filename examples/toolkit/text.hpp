@@ -23,10 +23,9 @@ std::string join(const Parts&... parts) {
 
 /// Bad input, thrown as the library's own kind of error, so that one handler serves both.
 struct BadInput : std::invalid_argument {
-  std::string cause;      ///< For any user.
-  std::string flags;      ///< The options of the command that would settle it.
-  std::string subject{};  ///< What the user knows the faulty formula as,
-  std::size_t at = 0;     ///< and how many of its characters come before the fault.
+  std::string cause;   ///< For any user.
+  std::string flags;   ///< The options of the command that would settle it.
+  std::size_t at = 0;  ///< In a formula, how many characters come before the fault.
 
   explicit BadInput(const std::string& what_is_wrong, const std::string& what_to_pass = "")
       : std::invalid_argument("rootnet: " + what_is_wrong +

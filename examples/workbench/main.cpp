@@ -1,6 +1,6 @@
 // Serves the workbench's page to this machine only.
 
-#include "answers.hpp"
+#include "answer.hpp"
 #include "page.hpp"
 
 #include <toolkit/text.hpp>
@@ -22,7 +22,7 @@ using nlohmann::json;
 constexpr const char* loopback = "127.0.0.1";
 constexpr std::size_t max_request_bytes = 1 << 16;
 
-enum HttpStatus { ok = 200, bad_request = 400, forbidden = 403, length_required = 411 };
+enum HttpStatus { bad_request = 400, forbidden = 403, length_required = 411 };
 
 /// Another site can make a browser call this port, or point a name of its own at it. Either shows in
 /// these headers. The port is left open, so that a tunnel may forward another one.
@@ -33,9 +33,27 @@ bool is_local(const Request& request) {
          (!request.has_header("Origin") || request.get_header_value("Origin") == "http://" + host);
 }
 
+std::string spelled(const json& body) { return body.dump(-1, ' ', false, json::error_handler_t::replace); }
+
 void reply(Response& response, HttpStatus status, const json& body) {
   response.status = status;
-  response.set_content(body.dump(-1, ' ', false, json::error_handler_t::replace), "application/json");
+  response.set_content(spelled(body), "application/json");
+}
+
+/// The solve runs while the response is being sent, since only then can it see the connection close.
+void solve(workbench::Solver solver, const Request& request, Response& response) {
+  try {
+    response.set_chunked_content_provider("application/json", [solver, form = workbench::Form(request.body)](
+                                                                  std::size_t, httplib::DataSink& sink) {
+      workbench::Job job(sink.is_writable);
+      const std::string text = spelled(workbench::respond(solver, form, job));
+      if (!job.is_awaited() || !sink.write(text.data(), text.size())) return false;
+      sink.done();
+      return true;
+    });
+  } catch (const json::exception&) {
+    reply(response, bad_request, {{"error", "send the form's fields as a JSON object of strings"}});
+  }
 }
 
 httplib::Server::HandlerResponse screen(const Request& request, Response& response) {
@@ -59,14 +77,8 @@ void add_routes(httplib::Server& server) {
   serve("/page.css", workbench::page_css, "text/css; charset=utf-8");
   serve("/page.js", workbench::page_js, "text/javascript; charset=utf-8");
 
-  const auto answer = [&](const char* path, json (*answer_form)(const json&)) {
-    server.Post(path, [=](const Request& request, Response& response) {
-      try {
-        reply(response, ok, answer_form(json::parse(request.body)));
-      } catch (const std::exception& error) {
-        reply(response, bad_request, {{"error", error.what()}});
-      }
-    });
+  const auto answer = [&](const char* path, workbench::Solver solver) {
+    server.Post(path, [=](const Request& request, Response& response) { solve(solver, request, response); });
   };
   answer("/modes", workbench::answer_modes);
   answer("/roots", workbench::answer_roots);

@@ -18,7 +18,7 @@ class Browser:
         self.session = "/session"
         # Chromium refuses to start its sandbox as root.
         flags = FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else [])
-        wanted = {"goog:chromeOptions": {"binary": binary, "args": flags}, "timeouts": {"implicit": 60_000}}
+        wanted = {"goog:chromeOptions": {"binary": binary, "args": flags}, "timeouts": {"implicit": 30_000}}
         self.session += "/" + self.send("POST", "", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
 
     def send(self, method: str, path: str, body: Optional[dict[str, Any]] = None) -> Any:
@@ -41,9 +41,23 @@ class Browser:
         self.send("POST", field + "/clear", {})
         self.send("POST", field + "/value", {"text": text})
 
+    def run(self, script: str, *arguments: object) -> Any:
+        return self.send("POST", "/execute/sync", {"script": script, "args": arguments})
+
+    def devtools(self, command: str, **parameters: object) -> None:
+        self.send("POST", "/goog/cdp/execute", {"cmd": command, "params": parameters})
+
+    def resize(self, width: int, height: int) -> None:
+        self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1,
+                      mobile=False)
+
     def read(self, selector: str, attribute: str = "textContent") -> list[Any]:
         script = "return [...document.querySelectorAll(arguments[0])].map((node) => node[arguments[1]])"
-        return list(self.send("POST", "/execute/sync", {"script": script, "args": [selector, attribute]}))
+        return list(self.run(script, selector, attribute))
+
+    def is_in_view(self, selector: str) -> bool:
+        return bool(self.run("""const box = document.querySelector(arguments[0]).getBoundingClientRect();
+            return box.height > 0 && box.top >= 0 && box.bottom <= innerHeight && box.right <= innerWidth""", selector))
 
     def screenshot(self, path: Path) -> None:
         path.write_bytes(base64.b64decode(self.send("GET", "/screenshot")))

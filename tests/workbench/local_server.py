@@ -9,12 +9,13 @@ from typing import Optional
 
 
 @contextmanager
-def serving(command: list[str], announcement: str) -> Iterator[int]:
-    """Yields the port, which the announcement's group matches in the server's output."""
+def serving(command: list[str], announcement: str) -> Iterator[tuple[int, int]]:
+    """Yields the process's id and the port, which the announcement's group matches in the server's output."""
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout is not None
-            yield next(int(match[1]) for line in process.stdout if (match := re.search(announcement, line)))
+            matches = (re.search(announcement, line) for line in process.stdout)
+            yield process.pid, next(int(match[1]) for match in matches if match)
         finally:
             process.terminate()
 
