@@ -26,6 +26,7 @@ add_library(rootnet::rootnet ALIAS rootnet)
 target_include_directories(rootnet INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(rootnet INTERFACE cxx_std_20)
 target_link_libraries(rootnet INTERFACE Boost::headers Eigen3::Eigen Threads::Threads)
+include(cmake/rootnet-compiled.cmake)
 
 if(ROOTNET_INSTALL)
   include(cmake/install.cmake)

@@ -19,6 +19,11 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   endif()
 endif()
 
+# It was added before these options were, and is held to them too.
+get_directory_property(options COMPILE_OPTIONS)
+target_compile_options(rootnet_compiled PRIVATE ${options})
+set_target_properties(rootnet_compiled PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF EXPORT_COMPILE_COMMANDS ON)
+
 # Adds each folder below the current one that has a CMakeLists.txt.
 function(rootnet_add_subdirectories)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -15,3 +15,6 @@ if(NOT TARGET Eigen3::Eigen)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/rootnet-targets.cmake")
+if(NOT TARGET rootnet::compiled)
+  include("${CMAKE_CURRENT_LIST_DIR}/rootnet-compiled.cmake")
+endif()

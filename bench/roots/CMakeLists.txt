@@ -7,10 +7,10 @@ list(TRANSFORM reader PREPEND ${PROJECT_SOURCE_DIR}/examples/toolkit/)
 add_library(bench_settings OBJECT settings.cpp ${reader})
 set_target_properties(bench_settings PROPERTIES UNITY_BUILD ON)
 target_include_directories(bench_settings PRIVATE ${PROJECT_SOURCE_DIR}/examples)
-target_link_libraries(bench_settings PRIVATE rootnet::rootnet CLI11::CLI11 libcsv::libcsv)
+target_link_libraries(bench_settings PRIVATE rootnet::compiled CLI11::CLI11 libcsv::libcsv)
 
 add_executable(bench_roots main.cpp single_calls.cpp batch_calls.cpp)
-target_link_libraries(bench_roots PRIVATE bench_settings rootnet::rootnet benchmark::benchmark)
+target_link_libraries(bench_roots PRIVATE bench_settings rootnet::compiled benchmark::benchmark)
 target_include_directories(bench_roots PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # Builds peers/<name>.cpp, which defines <name>_peers(). Further arguments are its libraries.

@@ -1,2 +1,2 @@
 add_executable(pretrain pretrain.cpp)
-target_link_libraries(pretrain PRIVATE rootnet::rootnet)
+target_link_libraries(pretrain PRIVATE rootnet::compiled)

@@ -5,6 +5,7 @@
 #include <rootnet/simd/complex.hpp>
 #include <rootnet/simd/dispatch.hpp>
 #include <rootnet/simd/elementary.hpp>
+#include <rootnet/simd/exponent.hpp>
 #include <rootnet/simd/floating_point_modes.hpp>
 #include <rootnet/simd/isa.hpp>
 #include <rootnet/simd/layout.hpp>

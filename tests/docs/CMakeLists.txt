@@ -5,7 +5,7 @@ if(NOT Python3_FOUND)
 endif()
 
 add_executable(test_docs snippets.cpp)
-target_link_libraries(test_docs PRIVATE test_main)
+target_link_libraries(test_docs PRIVATE test_main rootnet::compiled)
 set_target_properties(test_docs PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 # A snippet may name a result without using it.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")

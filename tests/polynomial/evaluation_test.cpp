@@ -64,20 +64,22 @@ TEST_CASE("the compensated and the precise evaluation keep their error bounds") 
     CHECK(slope.distance(p.slope.re[0], p.slope.im[0]) <= 17 * unit / modulus);
     CHECK(curvature.distance(p.curvature.re[0], p.curvature.im[0]) <= 7 * terms * unit / (modulus * modulus));
 
-    const double tolerance = size * std::exp2(random.uniform(-50, 5));
-    const auto precise = detail::PreciseHorner(std::span<const std::complex<double>>(a))(
-        detail::GridPoint::truncated(z, -200), tolerance);
-    const detail::WideComplex result = precise.value_or(0);
+    std::vector<detail::ComplexDyadic> exact;
+    for (const auto& term : a)
+      exact.push_back({detail::to_dyadic(term.real()), detail::to_dyadic(term.imag())});
+    const int tolerance = std::ilogb(size) + 5 - static_cast<int>(random.below(55));
+    const auto precise =
+        detail::PreciseHorner(exact)(detail::GridPoint::truncated(detail::to_wide(z), -200), tolerance);
     CHECK(precise.has_value());
+    const detail::WideComplex result = precise.value_or(detail::GridPoint{}).rounded();
     CHECK(value.distance(detail::narrow<double>(real(result)), detail::narrow<double>(imag(result))) <=
-          tolerance + 0x1p-51 * size);
+          std::ldexp(1.0, tolerance) + 0x1p-51 * size);
   }
 }
 
 TEST_CASE("an evaluation that needs too many bits is refused") {
-  const std::vector<double> a{-1, 1};
-  const detail::PreciseHorner p{std::span<const double>(a)};
-  CHECK(!p(detail::GridPoint::truncated(1.0, -60), detail::power_of_two(-2 * rootnet::max_precision_bits)));
+  const detail::PreciseHorner p({{{-1}, {}}, {{1}, {}}});
+  CHECK(!p({1, 0, 0}, -2 * rootnet::max_precision_bits));
 }
 
 TEST_CASE("wide numbers reach far beyond double") {

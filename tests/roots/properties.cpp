@@ -1,6 +1,8 @@
-// The promise, on exactly known roots. ROOTNET_PROPERTY_CASES sets the cases per number type, and
-// ROOTNET_PROPERTY_SEED the seed.
+// The promise, on exactly known roots and before the exact judge. ROOTNET_PROPERTY_CASES sets the cases per
+// number type, and ROOTNET_PROPERTY_SEED the seed.
 
+#include <roots/awkward.hpp>
+#include <roots/exact_judge.hpp>
 #include <roots/judge.hpp>
 #include <roots/known_roots.hpp>
 
@@ -11,8 +13,11 @@
 #include <complex>
 #include <cstdlib>
 #include <iomanip>
+#include <numbers>
+#include <span>
 #include <sstream>
 #include <string>
+#include <vector>
 
 #if defined(__x86_64__) && defined(__GLIBC__)
 #include <fpu_control.h>
@@ -38,8 +43,12 @@ std::string spelled_out(const Polynomial<T>& p) {
 
 #if defined(EVERY_NUMBER_TYPE)
 #define NUMBER_TYPES double, float, long double, std::complex<double>, boost::multiprecision::cpp_bin_float_50
+#define OTHER_COMPLEX_TYPES \
+  std::complex<float>, std::complex<long double>, std::complex<boost::multiprecision::cpp_bin_float_50>
+#define JUDGED_TYPES NUMBER_TYPES, OTHER_COMPLEX_TYPES
 #else
 #define NUMBER_TYPES double
+#define JUDGED_TYPES double
 #endif
 
 #if defined(EVERY_NUMBER_TYPE) && defined(__x86_64__) && defined(__GLIBC__)
@@ -97,10 +106,63 @@ TEST_CASE_TEMPLATE("every disc holds its root", T, NUMBER_TYPES) {
     if (index % 3 == 0) {
       problem = test::fault(solve(p, options), known.roots, demands);
     } else if (index % 3 == 1) {
-      problem = test::fault(solve_dk(p, CauchySeeds{}, options), known.roots, demands);
+      using Seeds = std::conditional_t<std::is_same_v<T, double>, CauchySeeds, NewtonPolygonSeeds>;
+      problem = test::fault(solve_dk(p, Seeds{}, options), known.roots, demands);
     } else {
       problem = test::fault(solve_batch(known.coefficients, p.degree(), options)[0], known.roots, demands);
     }
     CHECK_MESSAGE(problem.empty(), "case ", index, ": ", problem, ": ", spelled_out(p));
   }
 }
+
+TEST_CASE_TEMPLATE("the exact judge finds no fault", T, JUDGED_TYPES) {
+  constexpr std::size_t rows = 40;  // more than one tile
+  const unsigned long seed = setting("ROOTNET_PROPERTY_SEED", 1);
+  test::AwkwardGenerator<T> generate(seed);
+  for (unsigned long turn = 0; turn * rows < setting("ROOTNET_PROPERTY_CASES", 640); ++turn) {
+    const std::size_t degree = turn % 16 == 15 ? 9 + turn / 16 % 6 : 1 + (turn + turn / 16) % 8;
+    const Options options{.accuracy = turn % 5 == 4 ? Accuracy::backward_stable : Accuracy::full};
+    const judge::Promise promise{!detail::is_complex<T>, options.accuracy == Accuracy::full};
+    std::vector<T> all;
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (const T& a : generate(degree)) all.push_back(a);
+    }
+    const auto batch = solve_batch(all, degree, options);
+    for (std::size_t row = 0; row < rows; ++row) {
+      const auto p = Polynomial<T>::from_ascending(std::span(all).subspan(row * (degree + 1), degree + 1));
+      const judge::Coefficients exact = judge::coefficients_of(p.coefficients());
+      std::string problem = row % 2 == 0 ? judge::fault(exact, batch[row], promise)
+                                         : judge::fault(exact, solve(p, options), promise);
+      if (const Stability verdict = stability(batch[row], UnitCircle{});
+          verdict != Stability::boundary && row % 8 == 0 && degree < 6) {
+        if ((judge::roots_within(exact, {}, {1, 0}) == degree) != (verdict == Stability::inside))
+          problem += " wrong verdict on the unit circle";
+      }
+      CHECK_MESSAGE(problem.empty(), "turn ", turn, ", row ", row, ": ", problem, ": ", spelled_out(p));
+    }
+  }
+}
+
+#if defined(EVERY_NUMBER_TYPE)
+TEST_CASE("the exact judge counts roots to the last bit, and objects to a false disc") {
+  const auto p = judge::coefficients_of(std::vector{-2.0, 0.0, 1.0});
+  const double root = std::numbers::sqrt2;  // just above the true one
+  CHECK(judge::roots_within(p, {}, judge::exactly(root)) == 2);
+  CHECK(judge::roots_within(p, {}, judge::exactly(std::nextafter(root, 0.0))) == 0);
+  CHECK(judge::roots_within(judge::coefficients_of(std::vector{-1.0, 3.0, -3.0, 1.0}), {1, 0}, {}) == 3);
+
+  auto result = solve(Polynomial<double>::from_ascending({-2, 0, 1}));
+  result.radii[1] = 9.6673e-17;  // the distance is 9.66729e-17
+  CHECK(judge::fault(p, result) == "");
+  result.radii[1] = 9.6672e-17;
+  CHECK(judge::fault(p, result) == "a disc misses its root");
+  auto pair = solve(Polynomial<double>::from_ascending({1, -2, 1}));
+  pair.roots = {{1, -1e-17}, {1, 1e-17}};
+  pair.multiplicities = {1, 1};
+  CHECK(judge::fault(judge::coefficients_of(std::vector{1.0, -2.0, 1.0}), pair) ==
+        "a real root has an imaginary part");
+  result.roots[1] = root + 1e-13;
+  result.radii[1] = 1;
+  CHECK(judge::fault(p, result, {.full_accuracy = false}) == "residual above 4 n eps");
+}
+#endif

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 namespace rootnet {
 namespace detail {
@@ -90,10 +91,29 @@ RealOf<T> largest_part(const T& x) {
 /// The e with 2^(e-1) <= |x| < 2^e.
 template <class R>
 int binary_exponent(const R& x) {
+  if constexpr (std::is_same_v<R, double>) {
+    if (std::isnormal(x)) return static_cast<int>(std::bit_cast<std::uint64_t>(x) >> 52 & 0x7ff) - 1022;
+  }
   using std::frexp;
   int exponent = 0;
   static_cast<void>(R(frexp(x, &exponent)));
   return exponent;
+}
+
+/// 2^exponent, for an exponent from -1022 to 1023.
+inline double two_to(int exponent) {
+  return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52);
+}
+
+/// The m and e with x = m 2^e, where m is odd or zero.
+inline std::pair<std::int64_t, int> odd_form(double x) {
+  if (is_zero(x)) return {0, 0};
+  const auto bits = std::bit_cast<std::uint64_t>(x);
+  const auto biased = static_cast<int>(bits >> 52 & 0x7ff);
+  const std::uint64_t whole = bits << 12 >> 12 | std::uint64_t{biased != 0} << 52;
+  const int zeros = std::countr_zero(whole);
+  const auto odd = static_cast<std::int64_t>(whole >> zeros);
+  return {std::signbit(x) ? -odd : odd, std::max(biased, 1) - 1075 + zeros};
 }
 
 /// Whether `R` holds the integer exactly, given that it is within R's range.
@@ -109,6 +129,9 @@ bool holds_integer(Integer x) {
 template <class R>
 R times_power_of_two(const R& x, long long exponent) {
   using std::ldexp;
+  if constexpr (std::is_same_v<R, double>) {
+    if (-1022 <= exponent && exponent <= 1023) return x * two_to(static_cast<int>(exponent));
+  }
   constexpr long long most = std::numeric_limits<int>::max() / 2;
   if (-most <= exponent && exponent <= most) return ldexp(x, static_cast<int>(exponent));
   // Multiprecision floats span more orders than one int can count; five strides cross them all.

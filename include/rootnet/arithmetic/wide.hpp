@@ -37,7 +37,7 @@ struct Wide {
   /// value 2^exponent, for a value of moderate size.
   static Wide scaled(const Mantissa& value, std::int64_t exponent) {
     const std::int64_t whole = (exponent + block_bits / 2) >> 8;
-    return {value * Double(std::ldexp(1.0, static_cast<int>(exponent - whole * block_bits))), whole};
+    return {value * Double(two_to(static_cast<int>(exponent - whole * block_bits))), whole};
   }
 
   bool is_zero() const { return blocks == zero_blocks; }
@@ -105,6 +105,7 @@ inline WideComplex as_complex(const WideReal& x) { return WideComplex::exactly(x
 inline WideComplex conj(const WideComplex& z) { return WideComplex::exactly(conj(z.mantissa), z.blocks); }
 inline WideReal real(const WideComplex& z) { return {z.mantissa.re, z.blocks}; }
 inline WideReal imag(const WideComplex& z) { return {z.mantissa.im, z.blocks}; }
+inline WideReal abs(const WideReal& x) { return WideReal::exactly(abs(x.mantissa), x.blocks); }
 inline WideReal abs(const WideComplex& z) { return WideReal::exactly(sqrt(norm(z.mantissa)), z.blocks); }
 inline WideReal taxicab(const WideComplex& z) { return WideReal::exactly(taxicab(z.mantissa), z.blocks); }
 inline WideReal power_of_two(std::int64_t exponent) { return WideReal::scaled(1, exponent); }
@@ -134,8 +135,9 @@ WideComplex to_wide(const T& x) {
 /// Rounds to `R`, where it may become zero or infinite.
 template <class R>
 R narrow(const WideReal& x) {
+  if (x.blocks == 0 || x.is_zero()) return static_cast<R>(x.mantissa.values);
   const int exponent = binary_exponent(x.mantissa.values);
-  return times_power_of_two(static_cast<R>(std::ldexp(x.mantissa.values, -exponent)),
+  return times_power_of_two(static_cast<R>(x.mantissa.values * two_to(-exponent)),
                             exponent + x.blocks * WideReal::block_bits);
 }
 

@@ -4,7 +4,7 @@
 #include <rootnet/roots/aberth.hpp>
 #include <rootnet/roots/batch_result.hpp>
 #include <rootnet/roots/detail/lanes/tile.hpp>
-#include <rootnet/roots/detail/stages/route.hpp>
+#include <rootnet/roots/detail/router.hpp>
 #include <rootnet/roots/newton_polygon_seeds.hpp>
 #include <rootnet/roots/options.hpp>
 #include <rootnet/roots/seeder.hpp>
@@ -61,136 +61,79 @@ inline void check_output(const char* name, std::size_t size, std::size_t needed,
                               ", but the batch needs " + std::to_string(needed));
 }
 
-/// One thread's share of a batch.
-template <class Method, class T, class Seeds>
-class BatchWorker {
+/// The rows that share a tile.
+inline constexpr std::size_t tile_rows = 32;
+
+/// Above this degree one polynomial fills the lanes by itself, and stays in the first-level cache.
+inline constexpr std::size_t max_tile_degree = 40;
+
+/// Where the router writes a run of a batch's rows.
+template <class Real>
+class BatchSink {
  public:
-  using Real = RealOf<T>;
-
-  static constexpr std::size_t tile_rows = 32;
-
-  /// Above this degree one polynomial fills the lanes by itself, and stays in the first-level cache.
-  static constexpr std::size_t max_tile_degree = 40;
-
   static constexpr std::size_t bytes(std::size_t n) {
-    const std::size_t spares = n * (sizeof(Real) + sizeof(int)) + 2 * Scratch::alignment;
-    return spares + (n <= max_tile_degree ? Tile<T, tile_rows>::bytes(n) : 0) + row_bytes<T>(n);
+    return n * (sizeof(Real) + sizeof(int)) + 2 * Scratch::alignment;
   }
 
-  BatchWorker(std::span<const T> rows, std::size_t degree, const Seeds& seeds, const Options& options,
-              const BatchOutput<Real>& output, Scratch scratch)
-      : rows_(rows),
+  Status status = Status::converged;  ///< That of the first row that did not converge.
+
+  BatchSink(const BatchOutput<Real>& output, std::size_t degree, std::size_t first, Scratch& scratch)
+      : output_(output),
+        first_row_(first),
         degree_(degree),
-        seeds_(seeds),
-        options_(options),
-        output_(output),
-        scratch_(scratch),
-        spare_radii_(scratch_.take<Real>(degree)),
-        spare_multiplicities_(scratch_.take<int>(degree)) {}
+        spare_radii_(scratch.take<Real>(degree)),
+        spare_multiplicities_(scratch.take<int>(degree)) {}
 
-  /// Returns the status of the first row that did not converge.
-  Status solve(std::size_t first, std::size_t last) {
-    if constexpr (has_quadratic_formula<T, Seeds>) {
-      if (degree_ == 2) return solve_quadratics(first, last);
-    }
-    if constexpr (std::is_same_v<Working<Real>, double>) {
-      constexpr std::size_t min_tile_degree = is_complex<T> ? 1 : 2;  // below it, a row is one division
-      if (degree_ >= min_tile_degree && degree_ <= max_tile_degree) return solve_in_tiles(first, last);
-    }
-    for (std::size_t row = first; row < last; ++row) solve_alone(row);
-    return status_;
-  }
-
-  void skip(std::size_t first, std::size_t last) {
-    for (std::size_t row = first; row < last; ++row) {
-      const Destination<Real> out = destination(row);
-      *out.report = {.status = Status::cancelled};
-      conclude(out);
-    }
-  }
-
- private:
-  void solve_alone(std::size_t row) {
-    const Destination<Real> out = destination(row);
-    solve_row<Method>(coefficients(row), seeds_, options_, scratch_, out);
-    conclude(out);
-  }
-
-  Status solve_quadratics(std::size_t first, std::size_t last) {
-    Quadratics<T, tile_rows> tile;
-    for (; first < last; first += tile_rows) {
-      const std::size_t count = std::min(tile_rows, last - first);
-      for (std::size_t lane = 0; lane < tile_rows; ++lane)
-        tile.load(lane, coefficients(first + std::min(lane, count - 1)).data());
-      in_lanes<Working<T>, tile_rows>([&](const auto& lanes) ROOTNET_INLINE_LAMBDA { tile.solve(lanes); });
-      for (std::size_t lane = 0; lane < count; ++lane) {
-        if (!tile.write(lane, destination(first + lane))) solve_alone(first + lane);
-      }
-    }
-    return status_;
-  }
-
-  Status solve_in_tiles(std::size_t first, std::size_t last) {
-    Scratch rest = scratch_;
-    Tile<T, tile_rows> tile(degree_, rest);
-    for (; first < last; first += tile_rows) {
-      const std::size_t count = std::min(tile_rows, last - first);
-      std::array<bool, tile_rows> loaded;
-      for (std::size_t lane = 0; lane < tile_rows; ++lane) {
-        loaded[lane] = tile.load(lane, coefficients(first + std::min(lane, count - 1)).data());
-      }
-      tile.template solve<Method>(seeds_);
-      for (std::size_t lane = 0; lane < count; ++lane) {
-        const std::size_t row = first + lane;
-        const Destination<Real> out = destination(row);
-        if (!loaded[lane]) {
-          solve_odd_row<Method>(coefficients(row), seeds_, options_, rest, out);
-        } else if (!tile.write(lane, out)) {
-          resume_row<Method>(tile, lane, coefficients(row), options_, rest, out);
-        }
-        order_like(seeds_, rest, out);
-        conclude(out);
-      }
-    }
-    return status_;
-  }
-
-  std::span<const T> coefficients(std::size_t row) const {
-    return rows_.subspan(row * (degree_ + 1), degree_ + 1);
-  }
-
-  Destination<Real> destination(std::size_t row) {
-    const std::size_t at = row * degree_;
+  Destination<Real> destination(std::size_t i) {
+    const std::size_t at = (first_row_ + i) * degree_;
     return {output_.roots.data() + at, output_.radii.empty() ? spare_radii_ : output_.radii.data() + at,
             output_.multiplicities.empty() ? spare_multiplicities_ : output_.multiplicities.data() + at,
-            output_.reports.empty() ? &spare_report_ : &output_.reports[row]};
+            output_.reports.empty() ? &spare_report_ : &output_.reports[first_row_ + i]};
   }
 
   /// Notes the row's status, and marks the entries that it did not fill.
-  void conclude(const Destination<Real>& out) {
-    if (status_ == Status::converged) status_ = out.report->status;
+  void finish(const Destination<Real>& out) {
+    if (status == Status::converged) status = out.report->status;
     for (auto i = static_cast<std::size_t>(out.report->degree); i < degree_; ++i) {
       const Real nan = std::numeric_limits<Real>::quiet_NaN();
       out.set(i, nan, nan, nan, 0);
     }
   }
 
-  std::span<const T> rows_;
-  std::size_t degree_;
-  const Seeds& seeds_;
-  const Options& options_;
+  void skip(std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      *destination(i).report = {.status = Status::cancelled};
+      finish(destination(i));
+    }
+  }
+
+ private:
   BatchOutput<Real> output_;
-  Scratch scratch_;
+  std::size_t first_row_;
+  std::size_t degree_;
   Real* spare_radii_;
   int* spare_multiplicities_;
   Report spare_report_;
-  Status status_ = Status::converged;
 };
+
+/// Solves `count` rows, side by side in lanes where that pays.
+template <class Method, class T, class Seeds>
+void solve_run(const T* rows, std::size_t count, std::size_t degree, const Seeds& seeds,
+               const Options& options, const Scratch& scratch, BatchSink<RealOf<T>>& sink) {
+  if constexpr (std::is_same_v<Working<RealOf<T>>, double>) {
+    if (degree <= max_tile_degree)
+      return route<Method, tile_rows>(rows, count, degree, seeds, options, scratch, sink);
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    solve_row<Method>(std::span(rows + i * (degree + 1), degree + 1), seeds, options, scratch,
+                      sink.destination(i));
+    sink.finish(sink.destination(i));
+  }
+}
 
 template <class Method, class T, class Seeds>
 Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput<RealOf<T>>& output,
                   const Seeds& seeds, const Options& options) {
-  using Worker = BatchWorker<Method, T, Seeds>;
   const std::size_t count = count_rows(rows.size(), degree, seeds);
   check_output("roots", output.roots.size(), count * degree, false);
   check_output("radii", output.radii.size(), count * degree, true);
@@ -200,8 +143,10 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
 
   // A task is a fraction of a millisecond. Large polynomials take turns instead, each with all threads.
   const bool large = degree >= large_degree;
-  const std::size_t task_rows =
-      degree > Worker::max_tile_degree ? 1 : Worker::tile_rows * (1 + 128 / (degree + 1));
+  const std::size_t task_rows = degree > max_tile_degree ? 1 : tile_rows * (1 + 128 / (degree + 1));
+  const std::size_t bytes =
+      BatchSink<RealOf<T>>::bytes(degree) +
+      (degree > max_tile_degree ? route_bytes<T>(degree) : route_bytes<T, tile_rows>(degree));
   const std::size_t threads = thread_count(options.threads);
   std::atomic<std::size_t> done = 0;
   std::atomic<bool> cancelled = false;
@@ -222,14 +167,16 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
     Options row_options{options.accuracy, large ? threads : 1};
     if (options.progress)
       row_options.progress = [&](const Progress& /*within_row*/) { return keep_going(thread); };
-    Worker worker(rows, degree, seeds, row_options, output, share.workspace.reserve(Worker::bytes(degree)));
     const std::size_t first = task * task_rows;
     const std::size_t last = std::min(first + task_rows, count);
-    if (!keep_going(thread)) return worker.skip(first, last);
-    if (const Status status = worker.solve(first, last);
-        status != Status::converged && task < share.failed_task) {
+    Scratch scratch = share.workspace.reserve(bytes);
+    BatchSink sink(output, degree, first, scratch);
+    if (!keep_going(thread)) return sink.skip(last - first);
+    solve_run<Method>(rows.data() + first * (degree + 1), last - first, degree, seeds, row_options, scratch,
+                      sink);
+    if (sink.status != Status::converged && task < share.failed_task) {
       share.failed_task = task;
-      share.status = status;
+      share.status = sink.status;
     }
     done += last - first;
   };

@@ -56,6 +56,9 @@ void spread_angles(std::size_t degree, T* turns) {
 /// The default: circles whose radii are read off the sizes of the coefficients. Up to degree 4 the
 /// closed formulas give better seeds for less, and are used instead.
 struct NewtonPolygonSeeds {
+  static constexpr bool defers_to_formulas = true;
+  static constexpr bool is_fallback = true;
+
   template <class Lanes>
   ROOTNET_INLINE typename Lanes::Mask seed(const Lanes& lanes) const {
     const std::size_t n = lanes.degree();

@@ -25,23 +25,4 @@ struct Options {
   ProgressCallback progress{};
 };
 
-namespace detail {
-
-/// Reports progress, and remembers a request to stop.
-class Monitor {
- public:
-  explicit Monitor(const ProgressCallback& callback) : callback_(&callback) {}
-
-  bool keep_going(std::size_t done, std::size_t total) {
-    cancelled_ = cancelled_ || !detail::keep_going(*callback_, {.done = done, .total = total});
-    return !cancelled_;
-  }
-  bool cancelled() const { return cancelled_; }
-
- private:
-  const ProgressCallback* callback_;
-  bool cancelled_ = false;
-};
-
-}  // namespace detail
 }  // namespace rootnet

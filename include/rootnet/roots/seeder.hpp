@@ -10,6 +10,10 @@
 
 namespace rootnet {
 
+/// Float can hold a polynomial whose first and last coefficients are within this many binary orders of
+/// the largest. Its roots are then within as many orders of 1, and their squares are in range.
+inline constexpr int float_orders = 50;
+
 /// How the polynomials that a seeder sees relate to the caller's: q(x) = p(2^variable x) / 2^value.
 struct Scaling {
   int value = 0;
@@ -118,6 +122,20 @@ template <class S>
 concept Seeder = requires(const S& seeder, const SeedLanes<detail::simd::Single<float>, 1, false>& lanes) {
   seeder.seed(lanes);
 };
+
+// A seeder declares what else it can do by static constants.
+
+/// Root i of the result is to be the one next to `points()[i]`.
+template <class S>
+concept OrdersRoots = S::orders_roots;
+
+/// Up to degree 4, the closed formulas may stand in for its seeds and for the sweeps.
+template <class S>
+concept DefersToFormulas = S::defers_to_formulas;
+
+/// It gives the seeds that a declined polynomial gets anyway.
+template <class S>
+concept IsFallback = S::is_fallback;
 
 /// An update rule: Aberth or DurandKerner.
 template <class M>

@@ -2,7 +2,7 @@
 
 #include <rootnet/polynomial/polynomial.hpp>
 #include <rootnet/roots/aberth.hpp>
-#include <rootnet/roots/detail/stages/route.hpp>
+#include <rootnet/roots/detail/router.hpp>
 #include <rootnet/roots/durand_kerner.hpp>
 #include <rootnet/roots/newton_polygon_seeds.hpp>
 #include <rootnet/roots/options.hpp>
@@ -17,7 +17,7 @@
 namespace rootnet {
 namespace detail {
 
-/// Scratch on the stack, which serves doubles up to about degree 50.
+/// Scratch on the stack, which serves doubles up to about degree 40.
 inline constexpr std::size_t stack_bytes = 32768;
 
 template <class T>
@@ -43,7 +43,7 @@ void solve_into(Result& result, std::span<const T> coefficients, const Seeds& se
   result.multiplicities.resize(degree, boost::container::default_init);
   const Destination<RealOf<T>> out{result.roots.data(), result.radii.data(), result.multiplicities.data(),
                                    &result};
-  solve_row<Method>(a, seeds, options, workspace.reserve(row_bytes<T>(degree)), out);
+  solve_row<Method>(a, seeds, options, workspace.reserve(route_bytes<T>(degree)), out);
   if (result.status == Status::invalid_input) refuse_coefficients(a);
 }
 

@@ -21,7 +21,7 @@ class Solver {
   /// Reserves room for `degree`. A larger polynomial is solved too, and makes the room grow.
   explicit Solver(std::size_t degree, Options options = {}) : options_(std::move(options)) {
     detail::check_degree(degree, NewtonPolygonSeeds{});
-    workspace_.reserve(detail::row_bytes<T>(degree));
+    workspace_.reserve(detail::route_bytes<T>(degree));
     result_.roots.reserve(degree);
     result_.radii.reserve(degree);
     result_.multiplicities.reserve(degree);
@@ -57,7 +57,7 @@ auto solve_ascending(const std::array<T, Size>& coefficients, const Seeds& seeds
   static_assert(Size >= 2 && Size <= 257,
                 "the fixed-degree form takes degrees 1 to 256; beyond them use Solver");
   Roots<RealOf<T>, Size - 1> result;
-  detail::Workspace<detail::row_bytes<T>(Size - 1)> workspace;
+  detail::Workspace<detail::route_bytes<T>(Size - 1)> workspace;
   detail::solve_into<Method>(result, std::span<const T>(coefficients), seeds, options, workspace);
   return result;
 }

@@ -43,7 +43,7 @@ struct UnitCircle {
     const bool exact = z.real() == 0 || z.imag() == 0;
     const Real modulus = exact ? largest : Real(sqrt(z.real() * z.real() + z.imag() * z.imag()));
     const Real epsilon = std::numeric_limits<Real>::epsilon();
-    const int rounding = exact ? 0 : std::is_floating_point_v<Real> ? 1 : 4;
+    const auto rounding = static_cast<Real>(exact ? 0 : std::is_floating_point_v<Real> ? 1 : 4);
     const Real reach = (radius + rounding * epsilon * modulus) * (1 + 4 * epsilon);
     return 1 - modulus > reach   ? Stability::inside
            : modulus - 1 > reach ? Stability::outside

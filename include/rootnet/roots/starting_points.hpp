@@ -2,7 +2,7 @@
 
 #include <rootnet/polynomial/polynomial.hpp>
 #include <rootnet/roots/detail/lanes/tile.hpp>
-#include <rootnet/roots/detail/stages/route.hpp>
+#include <rootnet/roots/detail/router.hpp>
 #include <rootnet/roots/seeder.hpp>
 
 #include <complex>

@@ -2,37 +2,23 @@
 
 #include <rootnet/arithmetic/number.hpp>
 #include <rootnet/core/small_vector.hpp>
+#include <rootnet/roots/detail/disc.hpp>
 #include <rootnet/roots/seeder.hpp>
 
 #include <complex>
 #include <cstddef>
-#include <cstdint>
 #include <initializer_list>
 #include <iterator>
 #include <span>
 
 namespace rootnet {
-namespace detail {
-
-/// Moves iterate i by about `size` |z|, each in a direction of its own, which parts equal iterates and
-/// takes real ones off the axis.
-inline std::complex<double> nudge(const std::complex<double>& z, std::size_t i, double size) {
-  const auto spread = [&](std::uint32_t multiplier) {
-    return size * (static_cast<double>(static_cast<std::uint32_t>(i + 1) * multiplier) * 0x1p-31 - 1);
-  };
-  // 2^32 over the plastic number and over its square: an evenly spread sequence of points.
-  const double along = spread(0xc13fa9a9);
-  const double across = spread(0x91e10da5);
-  return {z.real() + (z.real() * along - z.imag() * across),
-          z.imag() + (z.real() * across + z.imag() * along)};
-}
-
-}  // namespace detail
 
 /// Starts from given points, usually the roots of a nearby polynomial. Root i of the result is then the
 /// one next to point i, so that roots can be tracked along a parameter. Poor points cost only time.
 class WarmStart {
  public:
+  static constexpr bool orders_roots = true;
+
   /// One real or complex point per root.
   template <class Range>
     requires requires(const Range& range) { std::begin(range); }
@@ -58,7 +44,10 @@ class WarmStart {
   ROOTNET_INLINE typename Lanes::Mask seed(const Lanes& lanes) const {
     const double size = 1e-3 / static_cast<double>(degree());  // within the last step of either method
     return lanes.for_each_row([&](const auto& /*coefficient*/, const auto& set) {
-      for (std::size_t i = 0; i < degree(); ++i) set(i, detail::nudge(points_[i], i, size));
+      for (std::size_t i = 0; i < degree(); ++i) {
+        const detail::ComplexDouble z = detail::nudged({points_[i].real(), points_[i].imag()}, i, size);
+        set(i, {z.re.values, z.im.values});
+      }
       return true;
     });
   }

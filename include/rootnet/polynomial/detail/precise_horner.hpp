@@ -3,50 +3,56 @@
 #include <rootnet/arithmetic/dyadic.hpp>
 #include <rootnet/arithmetic/wide.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
+#include <utility>
 #include <vector>
 
 namespace rootnet {
 
-/// The most bits that one evaluation may use. An m-fold root in double needs about 80 m.
+/// The most bits that one evaluation may use.
 inline constexpr std::int64_t max_precision_bits = std::int64_t{1} << 20;
 
 namespace detail {
 
+struct ComplexDyadic {
+  Dyadic re;
+  Dyadic im;
+};
+
 /// Evaluates a polynomial, with its coefficients exactly as given, to any absolute accuracy.
 class PreciseHorner {
  public:
-  template <class T>
-  ROOTNET_COLD explicit PreciseHorner(std::span<const T> coefficients)
-      : leading_(to_wide(coefficients.back())) {
-    terms_.reserve(coefficients.size());
-    for (const T& a : coefficients)
-      terms_.push_back({to_dyadic(real_part(a)), to_dyadic(imag_part(a)), abs(to_wide(a))});
+  /// In ascending powers.
+  explicit PreciseHorner(std::vector<ComplexDyadic> coefficients) : a_(std::move(coefficients)) {}
+
+  ROOTNET_COLD PreciseHorner derivative() const {
+    std::vector<ComplexDyadic> slope(a_.size() - 1);
+    for (std::size_t k = 1; k < a_.size(); ++k) {
+      const auto times_k = [&](const Dyadic& x) { return Dyadic{x.mantissa * BigInt(k), x.exponent}; };
+      slope[k - 1] = {times_k(a_[k].re), times_k(a_[k].im)};
+    }
+    return PreciseHorner(std::move(slope));
   }
 
-  const WideComplex& leading() const { return leading_; }
-
-  /// p(z) within `tolerance`, then rounded to double; nothing if that needs over max_precision_bits.
-  std::optional<WideComplex> operator()(const GridPoint& z, const WideReal& tolerance) const {
-    // Step k works in whole units of at most budget / |z|^k. It truncates the product and the
-    // coefficient, so it adds under 3 budget to the error of the result.
-    const WideReal budget = tolerance / WideReal(4 * static_cast<double>(terms_.size()));
+  /// p(z) within 2^tolerance, for z other than zero; nothing if that needs over max_precision_bits.
+  ROOTNET_NOINLINE std::optional<GridPoint> operator()(const GridPoint& z, std::int64_t tolerance) const {
+    // Step k works in whole units of at most budget / |z|^k. It truncates the product and the coefficient, so
+    // it adds under 3 budget to the error of the result.
     const WideReal modulus = abs(z.rounded());
-    WideReal magnitude = 0;
-    WideReal unit = budget;
-    for (std::size_t k = terms_.size(); k-- > 0;) {
-      magnitude = magnitude * modulus + terms_[k].modulus;
+    WideReal unit = power_of_two(tolerance) / WideReal(4 * static_cast<double>(a_.size()));
+    for (std::size_t k = 0; k < a_.size(); ++k) {
       if (k > 0) unit = unit / modulus;
+      if (is_too_long(a_[k].re, unit) || is_too_long(a_[k].im, unit)) return std::nullopt;
     }
-    if (magnitude.exponent() - budget.exponent() > max_precision_bits) return std::nullopt;
 
     GridPoint sum{0, 0, unit.exponent()};
     BigInt product;
     BigInt cross;
-    for (std::size_t k = terms_.size(); k-- > 0; unit *= modulus) {
+    for (std::size_t k = a_.size(); k-- > 0; unit *= modulus) {
       multiply(cross, sum.im, z.im);
       multiply(product, sum.im, z.re);
       multiply(sum.im, sum.re, z.im);
@@ -58,21 +64,18 @@ class PreciseHorner {
       shift(sum.re, sum.exponent + z.exponent - exponent);
       shift(sum.im, sum.exponent + z.exponent - exponent);
       sum.exponent = exponent;
-      if (!terms_[k].re.mantissa.is_zero()) sum.re += terms_[k].re.in_units(exponent);
-      if (!terms_[k].im.mantissa.is_zero()) sum.im += terms_[k].im.in_units(exponent);
+      if (!a_[k].re.mantissa.is_zero()) sum.re += a_[k].re.in_units(exponent);
+      if (!a_[k].im.mantissa.is_zero()) sum.im += a_[k].im.in_units(exponent);
     }
-    return sum.rounded();
+    return sum;
   }
 
  private:
-  struct Term {
-    Dyadic re;
-    Dyadic im;
-    WideReal modulus;
-  };
+  static bool is_too_long(const Dyadic& x, const WideReal& unit) {
+    return !x.mantissa.is_zero() && x.top() - unit.exponent() > max_precision_bits;
+  }
 
-  std::vector<Term> terms_;
-  WideComplex leading_;
+  std::vector<ComplexDyadic> a_;
 };
 
 }  // namespace detail

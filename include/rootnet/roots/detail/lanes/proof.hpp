@@ -27,6 +27,9 @@ template <class T>
 inline constexpr bool polishable =
     std::is_floating_point_v<RealOf<T>> && std::numeric_limits<RealOf<T>>::is_iec559;
 
+/// The roots of a polynomial that float can hold are well within this factor of 1.
+inline constexpr double root_range = 0x1p60;
+
 /// Turns the iterates of `Rows` polynomials into proved, sorted roots. For real coefficients only the
 /// upper half-plane is proved, and the rest is its mirror image.
 template <class T, std::size_t Rows>
@@ -81,8 +84,8 @@ class Proof {
   std::size_t longest() const { return longest_; }
 
   /// Polishes a range of candidates, and returns each row's count of passes. A root is proved only if
-  /// its modulus is within `range` of 1.
-  std::array<W, Rows> prove(IndexRange items, double range) const {
+  /// its modulus is within root_range of 1.
+  std::array<W, Rows> prove(IndexRange items) const {
     constexpr int max_passes = 4;  // each triples the digits
     std::array<W, Rows> passes;
     in_lanes<W, Rows>(
@@ -111,8 +114,9 @@ class Proof {
               most_passes = max(most_passes, where(lanes.any_in_row(pending), P(pass)));
               const Polished<P> next = polish<is_complex<T>>(coefficient, degree_, z);
               z = select(pending, next.root, z);
-              radius = select(pending, mul_add(next.modulus, output_rounding, next.radius), radius);
-              proved = proved | (pending & next.proved & (next.modulus < range) & (next.modulus * range > 1));
+              radius = select(pending, next.radius, radius);
+              proved = proved | (pending & next.proved & (next.modulus < root_range) &
+                                 (next.modulus * root_range > 1));
               pending = pending & !(next.proved | next.hopeless);
             }
             lanes.store(roots_, i, z);
@@ -161,9 +165,12 @@ class Proof {
       chosen = weights_[turn * Rows + row] > 0 ? turn : chosen;
       const Candidate root = candidate(row, chosen);
       const int rank = static_cast<int>(ranks_[chosen * Rows + row]);
+      W radius = root.radius;
+      if constexpr (!std::is_same_v<W, Real>)
+        radius += output_rounding * (std::abs(root.re) + std::abs(root.im));
       const auto place = [&](int i, const W& im) {
         out.set(static_cast<std::size_t>(i), static_cast<Real>(root.re), static_cast<Real>(im),
-                static_cast<Real>(root.radius), 1);
+                static_cast<Real>(radius), 1);
       };
       if constexpr (!is_complex<T>) place(rank, -root.im);
       place(rank + root.weight - 1, root.im);
@@ -174,7 +181,7 @@ class Proof {
   struct Candidate {
     W re;
     W im;
-    W radius;    ///< Holds also after rounding to `Real`.
+    W radius;
     int weight;  ///< The roots that it proves: 0, 1, or 2 with its conjugate.
   };
 
@@ -191,7 +198,7 @@ class Proof {
   /// From about here, float iterates are too coarse to be proved in one pass. A plain Newton step first
   /// costs a quarter of a second pass.
   static constexpr std::size_t newton_first_degree = 64;
-  static constexpr double output_rounding = std::is_same_v<W, Real> ? 0 : 0.51 * 0x1p-23;
+  static constexpr double output_rounding = 0.51 * 0x1p-23;
 
   std::size_t degree_;
   Column<float> whole_ring_{};

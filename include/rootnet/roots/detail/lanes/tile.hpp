@@ -3,6 +3,7 @@
 #include <rootnet/arithmetic/number.hpp>
 #include <rootnet/roots/detail/lanes/iteration.hpp>
 #include <rootnet/roots/detail/lanes/proof.hpp>
+#include <rootnet/roots/detail/task.hpp>
 #include <rootnet/roots/newton_polygon_seeds.hpp>
 #include <rootnet/roots/result.hpp>
 #include <rootnet/roots/seeder.hpp>
@@ -16,10 +17,6 @@
 #include <type_traits>
 
 namespace rootnet::detail {
-
-/// Float can hold a polynomial whose first and last coefficients are within this many binary orders of
-/// the largest. Its roots are then within as many orders of 1, and their squares are in range.
-inline constexpr int float_orders = 50;
 
 /// The degree that a seeder is tied to, or else `fallback`.
 template <class Seeds>
@@ -94,7 +91,7 @@ class Tile {
   /// Closed forms are as good as sweeps in float could make them.
   template <class Seeds>
   bool seeds_suffice() const {
-    return std::is_same_v<Seeds, NewtonPolygonSeeds> && iteration.degree <= max_closed_form_degree;
+    return DefersToFormulas<Seeds> && iteration.degree <= max_closed_form_degree;
   }
 
   /// Returns a bit for each row that the seeder declined.
@@ -106,7 +103,7 @@ class Tile {
       SeedLanes<typename Lanes::Pack, Rows, is_complex<T>> lanes(
           layout, n, iteration.coefficients, scalings_.data(), iteration.ring.points, seed_scratch_);
       const auto accepted = degree_of(seeds, n) == n ? seeds.seed(lanes) : !lanes.all();
-      if constexpr (!std::is_same_v<Seeds, NewtonPolygonSeeds>) {
+      if constexpr (!IsFallback<Seeds>) {
         if (const auto passed = layout.any_in_row(!accepted); any(passed)) {
           declined |= (passed.lanes() & ((1U << Lanes::rows_per_pack) - 1)) << layout.first_row;
           lanes.spare(!passed);
@@ -126,7 +123,7 @@ class Tile {
                   ? std::array<float, Rows>{}
                   : iteration.template sweep<Method>({0, iteration.degree}, max_lane_sweeps, iteration.ring);
     proof.gather(iteration.ring);
-    passes_ = proof.prove({0, proof.longest()}, 0x1p60);
+    passes_ = proof.prove({0, proof.longest()});
     proof.rank();
   }
 
@@ -143,7 +140,34 @@ class Tile {
     return true;
   }
 
-  bool ran_out_of_sweeps(std::size_t row) const { return sweeps_[row] >= max_lane_sweeps; }
+  /// For a large polynomial, whose steps are run one by one.
+  void set_counts(bool declined, int sweeps, int passes) {
+    declined_ = declined ? 1 : 0;
+    sweeps_[0] = static_cast<float>(sweeps);
+    passes_[0] = passes;
+  }
+
+  /// What the pipeline can go on from.
+  ROOTNET_NOINLINE TileOutcome outcome(std::size_t row, Scratch& scratch) const {
+    const std::size_t n = iteration.degree;
+    if (sweeps_[row] >= max_lane_sweeps) return {report(row), {}, {}};
+    Disc* const iterates = scratch.take<Disc>(2 * n);
+    for (std::size_t i = 0; i < n; ++i) {
+      const std::complex<double> z = iteration.ring(row, i);
+      if (!(largest_part(z) < root_range && largest_part(z) > 1 / root_range && is_finite(z)))
+        return {report(row), {}, {}};
+      iterates[i] = Disc::iterate(WideComplex::exactly(nudged({z.real(), z.imag()}, i, 0x1p-26), 0));
+    }
+    Disc* const proved = iterates + n;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < proof.count(row) && std::is_same_v<W, double>; ++i) {
+      const auto root = proof.candidate(row, i);
+      if (root.weight == 0) continue;
+      const ComplexDouble centre(static_cast<double>(root.re), static_cast<double>(root.im));
+      proved[count++] = Disc::simple(WideComplex::exactly(centre, 0), static_cast<double>(root.radius));
+    }
+    return {report(row), {iterates, n}, {proved, count}};
+  }
 
  private:
   static constexpr std::size_t seed_floats(std::size_t n) {

@@ -4,8 +4,8 @@
 
 #include <rootnet/arithmetic/number.hpp>
 #include <rootnet/core/detail/scratch.hpp>
-#include <rootnet/roots/detail/stages/discs.hpp>
 #include <rootnet/roots/result.hpp>
+#include <rootnet/roots/seeder.hpp>
 #include <rootnet/simd/layout.hpp>
 
 #include <algorithm>
@@ -64,14 +64,12 @@ void follow_points(std::span<const std::complex<double>> points, const Destinati
   const auto roots = Column<double>::take(scratch, n);
   double* const distances = scratch.take<double>(n + max_lanes);
   double* const choices = scratch.take<double>(n + max_lanes);
-  Disc<Real>* const discs = scratch.take<Disc<Real>>(n);
-  int* const multiplicities = scratch.take<int>(n);
+  auto* const sorted = scratch.take<DistinctRoot<std::complex<Real>, Real>>(n);
   std::size_t* const owners = scratch.take<std::size_t>(n);
   for (std::size_t i = 0; i < n; ++i) {
-    discs[i] = {out.roots[i].real(), out.roots[i].imag(), out.radii[i]};
-    multiplicities[i] = out.multiplicities[i];
-    roots.re[i] = static_cast<double>(discs[i].re);
-    roots.im[i] = static_cast<double>(discs[i].im);
+    sorted[i] = {out.roots[i], out.radii[i], out.multiplicities[i]};
+    roots.re[i] = static_cast<double>(out.roots[i].real());
+    roots.im[i] = static_cast<double>(out.roots[i].imag());
     wanted.re[i] = points[i].real();
     wanted.im[i] = points[i].imag();
     owners[i] = n;
@@ -96,7 +94,17 @@ void follow_points(std::span<const std::complex<double>> points, const Destinati
       if (owners[j] != n) j = static_cast<std::size_t>(std::find(owners, owners + n, n) - owners);
       owners[j] = i;
     }
-    out.set(i, discs[j].re, discs[j].im, discs[j].radius, multiplicities[j]);
+    out.set(i, sorted[j].value.real(), sorted[j].value.imag(), sorted[j].radius, sorted[j].multiplicity);
+  }
+}
+
+/// Puts the roots in the order that the seeds ask for, if any.
+template <class Seeds, class Real>
+void order_like([[maybe_unused]] const Seeds& seeds, [[maybe_unused]] const Scratch& scratch,
+                [[maybe_unused]] const Destination<Real>& out) {
+  if constexpr (OrdersRoots<Seeds>) {
+    if (static_cast<std::size_t>(out.report->degree) == seeds.points().size())
+      follow_points(seeds.points(), out, scratch);
   }
 }
 

@@ -1,0 +1,210 @@
+#pragma once
+
+// Square-free factoring over the integers or the Gaussian integers: factor modulo primes, lift by the Chinese
+// remainder theorem, and multiply back to be sure. docs/proofs.md has the argument.
+
+#include <rootnet/arithmetic/dyadic.hpp>
+#include <rootnet/arithmetic/modular.hpp>
+#include <rootnet/polynomial/detail/modular_polynomial.hpp>
+#include <rootnet/polynomial/detail/precise_horner.hpp>
+#include <rootnet/roots/detail/input.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace rootnet::detail {
+
+struct Factor {
+  std::vector<Dyadic> parts;  ///< Whole numbers, laid out as in Input.
+  int multiplicity = 0;
+};
+
+inline Field::Residue residue_of(const BigInt& x, const Field& field) {
+  constexpr int piece_bits = 30;
+  const Field::Residue radix = field.of(std::uint64_t{1} << piece_bits);
+  Field::Residue size = 0;
+  for (std::int64_t first = bit_length(x) / piece_bits * piece_bits; first >= 0; first -= piece_bits)
+    size = field.add(field.multiply(size, radix),
+                     field.of(bits_at(x, first) % (std::uint64_t{1} << piece_bits)));
+  return x.sign() < 0 ? field.negate(size) : size;
+}
+
+class SquareFreeFactoring {
+ public:
+  SquareFreeFactoring(const Input& input, const std::function<bool()>& keep_going)
+      : width_(input.parts()), keep_going_(keep_going), parts_(width_ * (input.degree() + 1)) {
+    // The coefficients are whole numbers in the unit of the lowest bit among them.
+    std::int64_t unit = std::numeric_limits<std::int64_t>::max();
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+      parts_[i] = input.exact(i / width_, i % width_);
+      if (!parts_[i].mantissa.is_zero()) unit = std::min(unit, parts_[i].exponent);
+    }
+    for (Dyadic& part : parts_) part.exponent = part.mantissa.is_zero() ? 0 : part.exponent - unit;
+  }
+
+  /// No factors if there is no multiple root, and nothing if the search was given up.
+  std::optional<std::vector<Factor>> run() {
+    for (Field field = Field::first(); keep_going_(); field = field.next()) {
+      // A complex coefficient has an image for each square root of -1, and the two give back its parts.
+      const Field::Residue unit = width_ == 2 ? field.imaginary_unit() : 0;
+      const std::optional<Images> first = factor_image(field, unit);
+      if (!keep_going_()) break;
+      if (first && first->empty()) return std::vector<Factor>{};
+      if (longest(parts_) > max_precision_bits / 4) break;
+      const std::optional<Images> second =
+          width_ == 2 ? factor_image(field, field.negate(unit)) : std::nullopt;
+      if (!first || (width_ == 2 && !(second && same_degrees(*first, *second)))) continue;
+      if (!lift(field, unit, *first, second ? *second : *first)) continue;
+      if (std::vector<Factor> factors = primitive_factors(); multiply_back(factors)) return factors;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  /// Element i has the roots of multiplicity i + 1.
+  using Images = std::vector<Residues>;
+
+  static std::int64_t longest(const std::vector<Dyadic>& parts) {
+    std::int64_t bits = 0;
+    for (const Dyadic& part : parts) bits = std::max(bits, part.top());
+    return bits;
+  }
+
+  static bool same_degrees(const Images& a, const Images& b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](const Residues& f, const Residues& g) { return f.size() == g.size(); });
+  }
+
+  static std::size_t distinct_roots(const Images& images) {
+    std::size_t count = 0;
+    for (const Residues& image : images) count += image.size() - 1;
+    return count;
+  }
+
+  /// The factors modulo a prime, each scaled to the polynomial's own leading coefficient, as a true factor
+  /// can be without fractions. Nothing, if the prime divides that coefficient.
+  ROOTNET_NOINLINE std::optional<Images> factor_image(const Field& field, Field::Residue unit) const {
+    Residues a(parts_.size() / width_);
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+      const Field::Residue scale = field.power(field.of(2), static_cast<std::uint64_t>(parts_[i].exponent));
+      const Field::Residue part = field.multiply(residue_of(parts_[i].mantissa, field), scale);
+      a[i / width_] = i % width_ == 0 ? part : field.add(a[i / width_], field.multiply(part, unit));
+    }
+    const Field::Residue leading = a.back();
+    if (leading == 0) return std::nullopt;
+    Images images = ModularPolynomials{field, keep_going_}.square_free_factors(std::move(a));
+    for (Residues& image : images) {
+      for (Field::Residue& term : image) term = field.multiply(term, leading);
+    }
+    return images;
+  }
+
+  /// Takes in the images modulo one more prime. Returns whether the lifted coefficients are well below the
+  /// product of the primes, as they will be once they are right.
+  ROOTNET_COLD bool lift(const Field& field, Field::Residue unit, const Images& first, const Images& second) {
+    // An unlucky prime makes distinct roots equal, and never parts equal ones.
+    if (distinct_roots(first) > distinct_roots(pattern_)) {
+      pattern_ = first;
+      modulus_ = 1;
+      lifted_.assign(width_ * (distinct_roots(first) + first.size()), {});
+    }
+    if (!same_degrees(first, pattern_)) return false;
+    const Field::Residue per_modulus = field.invert(residue_of(modulus_, field));
+    const Field::Residue half = field.of(field.modulus() / 2 + 1);
+    Dyadic* next = lifted_.data();
+    const auto extend = [&](Field::Residue twice) {
+      BigInt& x = (next++)->mantissa;
+      const Field::Residue miss = field.subtract(field.multiply(twice, half), residue_of(x, field));
+      x += modulus_ * BigInt(field.value(field.multiply(miss, per_modulus)));
+    };
+    for (std::size_t i = 0; i < first.size(); ++i) {
+      for (std::size_t k = 0; k < first[i].size(); ++k) {
+        extend(field.add(first[i][k], second[i][k]));
+        if (width_ == 2) extend(field.multiply(field.subtract(second[i][k], first[i][k]), unit));
+      }
+    }
+    modulus_ = modulus_ * BigInt(field.modulus());
+    return longest(lifted_) + 4 < bit_length(modulus_);
+  }
+
+  /// The lifted factors that have roots, each divided by the common divisor of its parts.
+  ROOTNET_COLD std::vector<Factor> primitive_factors() const {
+    std::vector<Factor> factors(pattern_.size());
+    std::size_t count = 0;
+    auto next = lifted_.begin();
+    for (std::size_t i = 0; i < pattern_.size(); ++i) {
+      const auto first = std::exchange(next, next + static_cast<std::ptrdiff_t>(width_ * pattern_[i].size()));
+      if (pattern_[i].size() == 1) continue;
+      Factor& factor = factors[count++] = {{first, next}, static_cast<int>(i + 1)};
+      BigInt content = 0;
+      for (const Dyadic& part : factor.parts) content = common_divisor(part.mantissa, content);
+      for (Dyadic& part : factor.parts) part.mantissa = divided(part.mantissa, content).quotient;
+    }
+    factors.erase(factors.begin() + static_cast<std::ptrdiff_t>(count), factors.end());
+    return factors;
+  }
+
+  GridPoint coefficient(const std::vector<Dyadic>& parts, std::size_t k) const {
+    return {parts[width_ * k].in_units(0), width_ == 2 ? parts[2 * k + 1].in_units(0) : BigInt(0), 0};
+  }
+
+  /// The value at 2^bits.
+  ROOTNET_COLD GridPoint value_at(const std::vector<Dyadic>& parts, std::int64_t bits) const {
+    GridPoint value;
+    for (std::size_t k = parts.size() / width_; k-- > 0;) {
+      const GridPoint a = coefficient(parts, k);
+      shift(value.re, bits);
+      shift(value.im, bits);
+      value.re += a.re;
+      value.im += a.im;
+    }
+    return value;
+  }
+
+  /// Whether the polynomial is a multiple of the product. Two polynomials are equal if their values are at a
+  /// power of two that is far above their coefficients (Kronecker).
+  ROOTNET_COLD bool multiply_back(const std::vector<Factor>& factors) const {
+    std::int64_t bits = longest(parts_) + 4;
+    for (const Factor& factor : factors)
+      bits += factor.multiplicity *
+              (longest(factor.parts) + static_cast<int>(std::bit_width(factor.parts.size())));
+    GridPoint product = coefficient(parts_, parts_.size() / width_ - 1);
+    GridPoint original = value_at(parts_, bits);
+    for (const Factor& factor : factors) {
+      const GridPoint leading = coefficient(factor.parts, factor.parts.size() / width_ - 1);
+      if (leading.length() == 0) return false;
+      product = product * power(value_at(factor.parts, bits), factor.multiplicity);
+      original = original * power(leading, factor.multiplicity);
+    }
+    return product.re == original.re && product.im == original.im;
+  }
+
+  static GridPoint power(const GridPoint& z, int exponent) {
+    if (exponent == 1) return z;
+    const GridPoint square = power(z * z, exponent / 2);
+    return exponent % 2 == 0 ? square : square * z;
+  }
+
+  std::size_t width_;
+  const std::function<bool()>& keep_going_;
+  std::vector<Dyadic> parts_;
+  Images pattern_;
+  std::vector<Dyadic> lifted_;
+  BigInt modulus_;
+};
+
+/// The factors f_m with p = c f_1 f_2^2 f_3^3 ..., which have no repeated or common roots. There are none if
+/// p has no multiple root. Returns nothing if cancelled, or if the coefficients span over 2^18 bits.
+inline std::optional<std::vector<Factor>> square_free_factors(const Input& p,
+                                                              const std::function<bool()>& keep_going) {
+  return SquareFreeFactoring(p, keep_going).run();
+}
+
+}  // namespace rootnet::detail

@@ -1,0 +1,82 @@
+#pragma once
+
+// Aberth's method in double on the open roots, until p at each is down to its rounding error. It certifies
+// nothing, but leaves iterates that are backward stable.
+
+#include <rootnet/polynomial/detail/wide_horner.hpp>
+#include <rootnet/roots/detail/stages/nodes.hpp>
+#include <rootnet/roots/detail/stages/polygon_seeds.hpp>
+#include <rootnet/roots/detail/state.hpp>
+
+#include <cstddef>
+#include <limits>
+#include <span>
+
+namespace rootnet::detail {
+
+/// Writes each node's step to rows 0 and 1, and to row 2 whether it should be its last.
+inline void aberth_steps(Block& block, std::span<const Term> terms, std::span<const ScaledComplex> nodes) {
+  in_lanes(block, [&]<class P>(const NodePack<P>& own) ROOTNET_INLINE_LAMBDA {
+    constexpr double epsilon = std::numeric_limits<double>::epsilon();
+    ValueAndSlope<P> p{own.z.mantissa};
+    wide_horner(terms, own.z, p);
+    simd::Complex<P> repulsion = P(0);
+    P number = 0;
+    for (const ScaledComplex& other : nodes) {
+      const auto gap = own.gap_to(other, own.scale_from(other));
+      repulsion = mul_add(conj(gap), where(own.differs_from(number), 1 / norm(gap)), repulsion);
+      number += 1;
+    }
+    const auto step = p.value / mul_add(-p.value, repulsion, p.slope);
+    // The double next to a root has a value about this small.
+    const auto in_noise = larger_part(p.value) <= 1.5 * epsilon * p.partial_sums;
+    // Convergence is cubic, so a step this far below the distance to the others leaves only rounding errors.
+    const auto arrived =
+        (larger_part(step) * (larger_part(repulsion) + static_cast<double>(nodes.size())) < 0x1p-30) &
+        (larger_part(p.value) < 0x1p-30 * p.partial_sums);
+    own.write(0, select(in_noise, simd::Complex<P>(0), step));
+    own.write(2, where(in_noise | arrived, P(1)));
+  });
+}
+
+/// Returns whether every iterate settled.
+inline bool settle_in_double(State& state) {
+  constexpr int max_sweeps = 250;
+  struct Step {
+    ComplexDouble length;
+    bool is_last;
+  };
+  Scratch scratch = state.scratch;
+  const std::span<ScaledComplex> nodes = nodes_of(state, scratch);
+  Step* const steps = scratch.take<Step>(state.open);
+  Selection moving(state.open, scratch);
+  moving.select_first(state.open);
+  const auto propose = [&](Block& block) {
+    aberth_steps(block, state.terms.all, nodes);
+    for (std::size_t lane = 0; lane < block.count; ++lane)
+      steps[block.number(lane)] = {block.complex(0, lane), block.values[2][lane] > 0};
+  };
+  const auto take = [&](std::size_t i) {
+    const ComplexDouble next = nodes[i].mantissa - steps[i].length;
+    // Iterates that met each other or a zero of the slope move aside, each in a direction of its own.
+    nodes[i].mantissa = is_usable(next) ? next : nudged(nodes[i].mantissa, i, 0x1p-7);
+    nodes[i] = nodes[i].normalised();
+    return !steps[i].is_last;
+  };
+  for (int count = 0; count < max_sweeps && moving.size > 0; ++count, ++state.job.report.sweeps)
+    sweep(nodes, moving, state.degree(), state.job.team, propose, take);
+  for (std::size_t i = 0; i < state.open; ++i)
+    state.discs[i].centre = to_wide(nodes[i].mantissa, nodes[i].exponent);
+  return moving.size == 0;
+}
+
+inline void sweep_in_double(State& state) {
+  if (state.is_seeded) {
+    if (settle_in_double(state)) return;
+    state.job.report.used_safety_net = true;
+  }
+  seed_from_polygon(state);
+  settle_in_double(state);
+}
+
+}  // namespace rootnet::detail

@@ -1,0 +1,17 @@
+#pragma once
+
+// For separate compilation: define ROOTNET_SEPARATE_COMPILATION in every file of a program, and include this
+// header in exactly one, before any other of rootnet's. The CMake target rootnet::compiled does both.
+
+#if !defined(ROOTNET_SEPARATE_COMPILATION)
+#error "<rootnet/src.hpp> needs ROOTNET_SEPARATE_COMPILATION, defined in every file of the program"
+#endif
+#if defined(ROOTNET_DECL)
+#error "include <rootnet/src.hpp> before any other header of rootnet"
+#endif
+
+#define ROOTNET_SOURCE
+
+#include <rootnet/roots.hpp>
+#include <rootnet/roots/detail/entry.hpp>
+#include <rootnet/roots/detail/exact_fallback_definition.hpp>
