@@ -68,7 +68,7 @@ class RootRegressor {
       return lanes.for_each_row([&](const auto& coefficient, const auto& set) {
         for (std::size_t k = 0; k <= degree(); ++k) coefficients.data()[k] = coefficient(k).real();
         const Eigen::MatrixXcd roots = predict_apart(coefficients);
-        for (std::size_t i = 0; i < degree(); ++i) set(i, detail::nudge(roots.data()[i], i, nudge_size));
+        for (std::size_t i = 0; i < degree(); ++i) set(i, detail::nudged(roots.data()[i], i, nudge_size));
         return roots.allFinite();
       });
     }

@@ -44,10 +44,7 @@ class WarmStart {
   ROOTNET_INLINE typename Lanes::Mask seed(const Lanes& lanes) const {
     const double size = 1e-3 / static_cast<double>(degree());  // within the last step of either method
     return lanes.for_each_row([&](const auto& /*coefficient*/, const auto& set) {
-      for (std::size_t i = 0; i < degree(); ++i) {
-        const detail::ComplexDouble z = detail::nudged({points_[i].real(), points_[i].imag()}, i, size);
-        set(i, {z.re.values, z.im.values});
-      }
+      for (std::size_t i = 0; i < degree(); ++i) set(i, detail::nudged(points_[i], i, size));
       return true;
     });
   }

@@ -2,6 +2,7 @@
 
 #include <rootnet/arithmetic/wide.hpp>
 
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -33,6 +34,11 @@ inline ComplexDouble nudged(const ComplexDouble& z, std::size_t i, double size) 
   };
   // 2^32 over the plastic number and over its square: an evenly spread sequence of points.
   return mul_add(z, ComplexDouble(spread(0xc13fa9a9), spread(0x91e10da5)), z);
+}
+
+inline std::complex<double> nudged(const std::complex<double>& z, std::size_t i, double size) {
+  const ComplexDouble moved = nudged(ComplexDouble(z.real(), z.imag()), i, size);
+  return {moved.re.values, moved.im.values};
 }
 
 }  // namespace rootnet::detail

@@ -156,7 +156,8 @@ class Tile {
       const std::complex<double> z = iteration.ring(row, i);
       if (!(largest_part(z) < root_range && largest_part(z) > 1 / root_range && is_finite(z)))
         return {report(row), {}, {}};
-      iterates[i] = Disc::iterate(WideComplex::exactly(nudged({z.real(), z.imag()}, i, 0x1p-26), 0));
+      iterates[i] =
+          Disc::iterate(WideComplex::exactly(nudged(ComplexDouble(z.real(), z.imag()), i, 0x1p-26), 0));
     }
     Disc* const proved = iterates + n;
     std::size_t count = 0;
