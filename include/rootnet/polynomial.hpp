@@ -2,5 +2,7 @@
 
 #include <rootnet/polynomial/boost_math.hpp>
 #include <rootnet/polynomial/bounds.hpp>
+#include <rootnet/polynomial/chebyshev_series.hpp>
 #include <rootnet/polynomial/operators.hpp>
 #include <rootnet/polynomial/polynomial.hpp>
+#include <rootnet/polynomial/series.hpp>

@@ -9,9 +9,11 @@
 #include <rootnet/roots/durand_kerner.hpp>
 #include <rootnet/roots/newton_polygon_seeds.hpp>
 #include <rootnet/roots/options.hpp>
+#include <rootnet/roots/real_batch.hpp>
 #include <rootnet/roots/real_roots.hpp>
 #include <rootnet/roots/result.hpp>
 #include <rootnet/roots/seeder.hpp>
+#include <rootnet/roots/series_roots.hpp>
 #include <rootnet/roots/solve.hpp>
 #include <rootnet/roots/solver.hpp>
 #include <rootnet/roots/stability.hpp>

@@ -15,3 +15,4 @@
 #include <rootnet/roots.hpp>
 #include <rootnet/roots/detail/entry.hpp>
 #include <rootnet/roots/detail/exact_fallback_definition.hpp>
+#include <rootnet/roots/detail/real/compiled.hpp>

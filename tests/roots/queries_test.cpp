@@ -7,7 +7,6 @@
 #include <cmath>
 #include <complex>
 #include <limits>
-#include <numbers>
 #include <stdexcept>
 #include <vector>
 
@@ -18,28 +17,6 @@
 using namespace rootnet;
 using namespace rootnet::test;
 using namespace std::complex_literals;
-
-TEST_CASE("real_roots is sorted and complete") {
-  using List = RealRoots<double>;
-  const auto p = RealPolynomial::from_roots({3, 1i, -1i, -2, 0.5, 0.5});
-  CHECK(real_roots(p) == List{-2, 0.5, 0.5, 3});
-  CHECK(real_roots(p, 0.5, 3) == List{0.5, 0.5, 3});
-  CHECK(real_roots(p, 0.5, 0.5) == List{0.5, 0.5});
-  CHECK(real_roots(p, 0.6, 2.9).empty());
-  CHECK(real_roots(RealPolynomial::from_ascending({1 + 0x1p-52, -2, 1})).empty());
-  CHECK(real_roots(RealPolynomial::from_ascending({1 - 0x1p-52, -2, 1})) == List{1 - 0x1p-26, 1 + 0x1p-26});
-  CHECK(real_roots(RealPolynomial::from_ascending({-2, 0, 1}), 0, std::numbers::sqrt2) ==
-        List{std::numbers::sqrt2});
-  CHECK(real_roots(RealPolynomial::from_ascending({4})).empty());
-}
-
-TEST_CASE("real_roots refuses what it cannot answer") {
-  const auto p = RealPolynomial::from_ascending({-0x1p1000, 0x1p1000, 0x1p-1000});
-  CHECK_THROWS_AS(real_roots(p), std::range_error);
-  CHECK(real_roots(p, -10, 10) == RealRoots<double>{1});
-  CHECK_THROWS_WITH_AS(real_roots(p, 2, 1), "rootnet: [2, 1] is not an interval", std::invalid_argument);
-  CHECK_THROWS_AS(real_roots(p, 0, std::nan("")), std::invalid_argument);
-}
 
 TEST_CASE("stability is proved or called a boundary") {
   const auto in_circle = [](std::initializer_list<double> a) {

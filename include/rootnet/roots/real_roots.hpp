@@ -1,62 +1,85 @@
 #pragma once
 
-#include <rootnet/core/small_vector.hpp>
-#include <rootnet/roots/solve.hpp>
+// The real roots of a polynomial on an interval.
 
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
+#include <rootnet/polynomial/polynomial.hpp>
+#include <rootnet/roots/detail/real/entry.hpp>
+#include <rootnet/roots/detail/real/from_discs.hpp>
+#include <rootnet/roots/options.hpp>
+#include <rootnet/roots/real_result.hpp>
+
 #include <limits>
-#include <sstream>
-#include <stdexcept>
-#include <string>
-#include <type_traits>
+#include <optional>
 
 namespace rootnet {
+namespace detail {
 
-template <class Real>
-using RealRoots = SmallVector<Real, 16>;
-
-/// The real roots on [low, high] in ascending order, an m-fold root m times. None is missed: a root
-/// counts if its proved disc meets the interval, and its value is then clamped into it. So a complex
-/// pair within 4 eps of the axis may appear as a double root. Throws std::range_error if a root that
-/// may be on the interval is beyond the type's range.
 template <class T>
-RealRoots<RealOf<T>> real_roots(const Polynomial<T>& p, const RealOf<T>& low, const RealOf<T>& high) {
-  using Real = RealOf<T>;
-  using std::abs;
-  const detail::simd::IeeeScope<Real> modes;
-  if (!(low <= high)) {
-    std::ostringstream message;
-    message << "rootnet: [" << low << ", " << high << "] is not an interval";
-    throw std::invalid_argument(message.str());
-  }
-  const Roots<Real> all = solve(p);
-  if (all.status != Status::converged && all.status != Status::out_of_range) {
-    throw std::runtime_error("rootnet: the roots could not be proved: " + std::string(to_string(all.status)));
-  }
-  RealRoots<Real> found(all.roots.size(), boost::container::default_init);
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < all.roots.size(); ++i) {
-    const Real x = all.roots[i].real();
-    const Real y = all.roots[i].imag();
-    const Real& radius = all.radii[i];
-    found[count] = std::min(std::max(x, low), high);
-    if (!detail::is_finite(radius)) [[unlikely]] {
-      if (y == 0 && x == found[count])
-        throw std::range_error("rootnet: a real root is too large for the number type");
-      continue;
+RealOf<T> no_bound() {
+  return std::numeric_limits<RealOf<T>>::infinity();
+}
+
+template <class T, class Real = RealOf<T>>
+auto real_finder(const Polynomial<T>& p, const Real& low, const Real& high, bool first_only = false) {
+  return [&, first_only](const RealDestination<Real>& out) {
+    if constexpr (has_real_solver<T>) {
+      return find_real_roots(p.coefficients(), low, high, first_only, out);
+    } else {
+      const simd::IeeeScope<Real> modes;
+      if (!(low <= high)) throw_not_an_interval(low, high);
+      return find_real_roots_in_discs(p, RootWriter<Real>{out, low, high});
     }
-    count += std::max<Real>(abs(y), abs(x - found[count])) <= radius;
-  }
-  found.resize(count);
-  return found;
+  };
+}
+
+template <class T, class Real = RealOf<T>>
+auto real_finder(const Polynomial<T>& p, const Real& low, const Real& high, const Options& options) {
+  return [&](const RealDestination<Real>& out) {
+    if (!has_tolerance(options)) return real_finder(p, low, high)(out);
+    const simd::IeeeScope<Real> modes;
+    if (!(low <= high)) throw_not_an_interval(low, high);
+    return keep_discs_on_interval(solve(p, options), RootWriter<Real>{out, low, high});
+  };
+}
+
+}  // namespace detail
+
+/// Exactly the real roots of p on [low, high], in ascending order, each within 4 eps |x|, and an m-fold root
+/// m times. A root that is beyond a bound by less than that may count, and is moved onto it. A complex pair
+/// never counts. Throws std::invalid_argument for the zero polynomial or unless low <= high, and
+/// std::range_error if a root on the interval is too large for the type.
+template <class T>
+RealRoots<RealOf<T>> real_roots(const Polynomial<T>& p, const RealOf<T>& low = -detail::no_bound<T>(),
+                                const RealOf<T>& high = detail::no_bound<T>()) {
+  return detail::as_values<RealOf<T>>(p.degree(), detail::real_finder(p, low, high));
+}
+
+/// The smallest of them, such as the nearest hit of a ray.
+template <class T>
+std::optional<RealOf<T>> first_root(const Polynomial<T>& p, const RealOf<T>& low = -detail::no_bound<T>(),
+                                    const RealOf<T>& high = detail::no_bound<T>()) {
+  return detail::as_first<RealOf<T>>(p.degree(), detail::real_finder(p, low, high, true));
+}
+
+/// The same roots with their radii and multiplicities, and with a status in place of std::range_error.
+template <class T>
+RealSolution<RealOf<T>> solve_real(const Polynomial<T>& p, const RealOf<T>& low = -detail::no_bound<T>(),
+                                   const RealOf<T>& high = detail::no_bound<T>()) {
+  return detail::as_solution<RealOf<T>>(p.degree(), detail::real_finder(p, low, high));
+}
+
+/// With a tolerance in the options, these two give the discs of `solve` that meet the interval: every place
+/// where a polynomial within that error may have a root. Without one, the options change nothing.
+template <class T>
+RealRoots<RealOf<T>> real_roots(const Polynomial<T>& p, const RealOf<T>& low, const RealOf<T>& high,
+                                const Options& options) {
+  return detail::as_values<RealOf<T>>(p.degree(), detail::real_finder(p, low, high, options));
 }
 
 template <class T>
-RealRoots<RealOf<T>> real_roots(const Polynomial<T>& p) {
-  const RealOf<T> infinity = std::numeric_limits<RealOf<T>>::infinity();
-  return real_roots(p, -infinity, infinity);
+RealSolution<RealOf<T>> solve_real(const Polynomial<T>& p, const RealOf<T>& low, const RealOf<T>& high,
+                                   const Options& options) {
+  return detail::as_solution<RealOf<T>>(p.degree(), detail::real_finder(p, low, high, options));
 }
 
 }  // namespace rootnet

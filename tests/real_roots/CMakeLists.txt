@@ -1,0 +1,1 @@
+rootnet_add_tests(real_roots)

@@ -1,0 +1,128 @@
+#include <real_roots/judge.hpp>
+
+#include <rootnet/roots.hpp>
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <stdexcept>
+#include <vector>
+
+namespace rootnet::test {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+
+template <class Roots, class Expected>
+double largest_miss(const Roots& roots, std::size_t count, const Expected& expected) {
+  REQUIRE(roots.size() == count);
+  double miss = 0;
+  for (std::size_t k = 0; k < count; ++k)
+    miss = std::max(miss, std::abs(roots[k] - expected(static_cast<double>(k))));
+  return miss;
+}
+
+TEST_CASE("series and their derivatives have the values of their formulas") {
+  const auto check = [](const auto& series, const auto& f, const auto& slope) {
+    for (const double x : {2.0, 2.7, 6.0, 7.5}) {
+      CHECK(series(x) == doctest::Approx(f(x)).epsilon(1e-14));
+      CHECK(series.derivative()(x) == doctest::Approx(slope(x)).epsilon(1e-14));
+    }
+  };
+  const auto t = [](double x) { return (x - 4) / 2; };
+  check(
+      ChebyshevSeries<double>({1, 2, 0, 3}, 2, 6),
+      [&](double x) { return 1 - 7 * t(x) + 12 * std::pow(t(x), 3); },
+      [&](double x) { return -3.5 + 18 * t(x) * t(x); });
+  check(
+      LegendreSeries<double>({1, 2, 0, 2}, 2, 6), [&](double x) { return 1 - t(x) + 5 * std::pow(t(x), 3); },
+      [&](double x) { return -0.5 + 7.5 * t(x) * t(x); });
+  check(
+      BernsteinSeries<double>({-1, 1, -1, 1}, 2, 6), [&](double x) { return std::pow(t(x), 3); },
+      [&](double x) { return 1.5 * t(x) * t(x); });
+  CHECK(ChebyshevSeries<double>({5}).derivative() == ChebyshevSeries<double>({0}));
+}
+
+TEST_CASE("bad series are refused") {
+  CHECK_THROWS_AS(ChebyshevSeries<double>({1, 2}, 1, 1), std::invalid_argument);
+  CHECK_THROWS_AS(BernsteinSeries<double>({1, 2}, 0, HUGE_VAL), std::invalid_argument);
+  CHECK_THROWS_AS(LegendreSeries<double>({1, std::nan("")}), std::invalid_argument);
+  CHECK_THROWS_AS(real_roots(ChebyshevSeries<double>({0, 0})), std::invalid_argument);
+  CHECK_THROWS_AS(real_roots(ChebyshevSeries<double>(std::vector(100'002, 1.0))), std::invalid_argument);
+}
+
+TEST_CASE("long series keep every root") {
+  std::vector<double> c(2001);
+  c.back() = 1;
+  const auto chebyshev = [](double k) {
+    return static_cast<double>(-std::cos(std::numbers::pi_v<long double> * (k + 0.5) / 2000));
+  };
+  CHECK(largest_miss(real_roots(ChebyshevSeries<double>(c)), 2000, chebyshev) <= 0x1p-50);
+
+  // The weights of Gauss's rule sum to 2.
+  const LegendreSeries<double> legendre{std::span(c).last(301)};
+  const auto slope = legendre.derivative();
+  double weights = 0;
+  for (const double x : real_roots(legendre)) weights += 2 / ((1 - x * x) * std::pow(slope(x), 2));
+  CHECK(weights == doctest::Approx(2).epsilon(1e-12));
+
+  // Control points k^2 give n t (1 + (n - 1) t).
+  std::vector<double> points;
+  for (int k = 0; k <= 400; ++k) points.push_back(k * k - 100 * (1 + 399 * 0.25));
+  CHECK(real_roots(BernsteinSeries<double>(points, 4, 8)) == RealRoots<double>{5});
+}
+
+TEST_CASE("wide types have series too") {
+  const auto roots = real_roots(LegendreSeries<long double>({0, 0, 1}));
+  REQUIRE(roots.size() == 2);
+  CHECK(std::abs(roots[1] - std::numbers::inv_sqrt3_v<long double>) <=
+        std::numeric_limits<long double>::epsilon());
+  CHECK(real_roots(BernsteinSeries<long double>({0, 3, -6, 6, 0}, 2, 8)) ==
+        RealRoots<long double>{2, 4, 5, 8});
+}
+
+TEST_CASE("roots in the noise of a series are proved like any other") {
+  const auto bump = chebyshev_series([](double x) { return std::exp(-45 * x * x); }, -1, 1);
+  // Rounded to 2^-56, so that the judge's numbers stay short.
+  std::vector<double> c;
+  for (const double term : bump.coefficients().first(60)) c.push_back(std::round(term * 0x1p56));
+  const auto found = solve_real(ChebyshevSeries<double>(c));
+  CHECK(found.roots.size() > 10);
+  CHECK(Judge({Basis::chebyshev, c, -1, 1}).objection(Answer(found), 0x1p-52, 0) == "");
+}
+
+TEST_CASE("a function's zeros and extrema come from its series") {
+  const auto wave = chebyshev_series([](double x) { return std::cos(50 * x); }, -1, 1);
+  CHECK(wave.degree() < 100);
+  CHECK(largest_miss(real_roots(wave), 32, [](double k) { return (k - 15.5) * pi / 50; }) < 1e-15);
+  CHECK(largest_miss(real_roots(wave.derivative()), 31, [](double k) { return (k - 15) * pi / 50; }) < 1e-13);
+
+  const auto fast = chebyshev_series([](double x) { return 1e200 * std::sin(x); }, 1, 3000);
+  CHECK(largest_miss(real_roots(fast), 954, [](double k) { return (k + 1) * pi; }) < 1e-11);
+  const auto rough = chebyshev_series<float>([](float x) { return std::sin(x); }, 1, 30);
+  CHECK(largest_miss(real_roots(rough), 9, [](double k) { return (k + 1) * pi; }) < 1e-5);
+  CHECK(chebyshev_series([](double x) { return x * x * x; }, -2, 3).degree() == 3);
+  CHECK(chebyshev_series([](double) { return 0.0; }, -2, 3).degree() == 0);
+  // On 65 points this looks like the constant 1.
+  CHECK(chebyshev_series([](double x) { return std::cos(128 * std::acos(x)); }, -1, 1).degree() == 128);
+}
+
+TEST_CASE("a function that does not resolve is an error") {
+  const auto series_of = [](double (*f)(double),
+                            const ApproximationOptions& options = {.max_samples = 4096}) {
+    return chebyshev_series(f, -1, 1, options);
+  };
+  CHECK_THROWS_AS(series_of([](double x) { return std::abs(x); }), std::runtime_error);
+  CHECK_THROWS_AS(series_of([](double x) { return x < 0.3 ? -1.0 : 1.0; }), std::runtime_error);
+  CHECK_THROWS_AS(series_of([](double x) { return 1 / (x - 0.3); }), std::runtime_error);
+  CHECK_THROWS_WITH_AS(series_of([](double x) { return std::log(x + 1); }),
+                       "rootnet: the function is -inf at -1", std::domain_error);
+  CHECK_THROWS_AS(series_of([](double x) { return x; }, {.tolerance = -1}), std::invalid_argument);
+  CHECK_THROWS_AS(series_of([](double x) { return x; }, {.max_samples = 20}), std::invalid_argument);
+  CHECK(std::abs(series_of([](double x) { return std::abs(x); }, {.tolerance = 1e-2})(0)) < 1e-2);
+}
+
+}  // namespace
+}  // namespace rootnet::test
