@@ -50,7 +50,7 @@ void write_numbers(std::ostream& out, std::span<const double> numbers) {
 }
 
 void write_model(std::ostream& out, const SeedModel& model) {
-  const Network& network = model.network;
+  const Network network = network_of(model);
   out << '{' << model.degree << ", " << network.layers()[0].units << ",\n";
   std::vector<double> ends;
   for (const auto& [low, high] : model.ranges) ends.insert(ends.end(), {low, high});

@@ -3,5 +3,7 @@
 #include <rootnet/neural/neural_seeds.hpp>
 #include <rootnet/neural/pretrained_seeds.hpp>
 #include <rootnet/neural/regressor.hpp>
+#include <rootnet/neural/seed_model.hpp>
+#include <rootnet/neural/seed_network.hpp>
 #include <rootnet/neural/train_seeds.hpp>
 #include <rootnet/roots.hpp>

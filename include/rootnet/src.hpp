@@ -12,7 +12,9 @@
 
 #define ROOTNET_SOURCE
 
+#include <rootnet/neural/neural_seeds.hpp>
 #include <rootnet/roots.hpp>
 #include <rootnet/roots/detail/entry.hpp>
 #include <rootnet/roots/detail/exact_fallback_definition.hpp>
 #include <rootnet/roots/detail/real/compiled.hpp>
+#include <rootnet/roots/detail/two_word_rows_definition.hpp>

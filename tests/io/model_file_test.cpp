@@ -74,9 +74,9 @@ TEST_CASE("a round trip keeps every bit") {
   save_model(NeuralSeeds(model), file);
   const auto seeds = load_model<NeuralSeeds>(file);
   CHECK(seeds.degree() == 7);
-  CHECK(same_bits(seeds.model().network, model.network));
-  CHECK(seeds.model().ranges == model.ranges);
-  CHECK(seeds.report() == model.report);
+  CHECK(seeds.model() == model);
+  CHECK(model_from_json<NeuralSeeds>(model_to_json(pretrained_seeds(3))).model() ==
+        pretrained_seeds(3).model());
   CHECK(folder.files() == 1);
 }
 
@@ -117,7 +117,7 @@ TEST_CASE("a mis-shaped or newer file is refused, with the place and the value")
   };
   refused("", "[1]", "the document is a list of 1");
   refused("/format", "\"other\"", "/format is \"other\"");
-  refused("/version", "2", "/version is 2, but must be at most 1; a newer rootnet");
+  refused("/version", "3", "/version is 3, but must be at most 2; a newer rootnet");
   refused("/version", "0", "/version is 0");
   refused("/kind", "\"network\"", "/kind is \"network\", but must be \"seeds\"");
   refused("/model", "{}", "/model/degree is missing");

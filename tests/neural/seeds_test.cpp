@@ -39,12 +39,12 @@ TEST_CASE("pretrained seeds give the roots that polygon seeds do, in fewer sweep
 }
 
 TEST_CASE("inference in lanes computes the network that was trained") {
-  for (const std::size_t degree : {3U, 10U, 25U}) {
+  for (const std::size_t degree : {5U, 10U, 25U}) {
     const NeuralSeeds& seeds = pretrained_seeds(degree);
     const std::vector<double> row = samples::uniform_rows(1, degree, 5);
-    Eigen::VectorXd features(seeds.model().network.inputs());
+    Eigen::VectorXd features(seeds.model().input_count());
     REQUIRE(detail::ask_seeder(std::span(row), detail::FeatureRecorder{false, features.data()}));
-    const Eigen::MatrixXd logs = seeds.model().network(features);
+    const Eigen::MatrixXd logs = network_of(seeds.model())(features);
     const auto points = starting_points(Polynomial<double>::from_ascending(row), seeds);
     for (std::size_t i = 0; i < degree; ++i) {
       const auto expected = std::exp(std::complex(logs.data()[i], logs.data()[degree + i]));
@@ -111,19 +111,22 @@ TEST_CASE("seeds of the wrong degree are refused") {
 
 TEST_CASE("a model that inference could not run is refused") {
   const auto refused = [](const char* message, const auto& change) {
-    SeedModel model = pretrained_seeds(4).model();
-    change(model);
-    CHECK_THROWS_WITH_AS(NeuralSeeds{model}, doctest::Contains(message), std::invalid_argument);
+    SeedModel model = pretrained_seeds(6).model();
+    CHECK_THROWS_WITH_AS((change(model), NeuralSeeds{model}), doctest::Contains(message),
+                         std::invalid_argument);
   };
   const auto with_hidden = [](Layer layer) {
     return [=](SeedModel& model) {
-      model.network = Network(model.network.inputs(), {layer, {8, Activation::linear}});
+      const Network usual = network_of(model);
+      set_network(model, Network(usual.inputs(), {layer, usual.layers().back()}));
     };
   };
   refused("inputs", [](SeedModel& model) { model.degree = 5; });
-  refused("inputs", [](SeedModel& model) { model.complex_family = true; });
   refused("ranges", [](SeedModel& model) { model.ranges.pop_back(); });
-  refused("1e+300", [](SeedModel& model) { model.network.parameters()[3] = 1e300; });
+  refused("outputs", [](SeedModel& model) { model.units.pop_back(); });
+  refused("parameters", [](SeedModel& model) { model.parameters.pop_back(); });
+  refused("1e+300", [](SeedModel& model) { model.parameters[3] = 1e300; });
+  refused("real family", [](SeedModel& model) { model = {6, true, SeedOutputs::factors}; });
   refused("tanh", with_hidden({8, Activation::tanh}));
   refused("257", with_hidden({257, Activation::relu}));
 }

@@ -19,8 +19,8 @@ constexpr Adam brief_adam{.max_iterations = 1000, .learning_rate = 1e-2};
 
 TEST_CASE("trained seeds save sweeps on unseen rows, as their report says") {
   constexpr std::size_t degree = 10;
-  const NeuralSeeds seeds =
-      train_seeds(samples::uniform_rows(20'000, degree, 1), degree, {}, Adam{.max_iterations = 5000});
+  const NeuralSeeds seeds = train_seeds(samples::uniform_rows(20'000, degree, 1), degree,
+                                        {.outputs = SeedOutputs::roots}, Adam{.max_iterations = 5000});
   const std::vector<double> unseen = samples::uniform_rows(2000, degree, 2);
   const double neural = samples::mean_sweeps(solve_batch<DurandKerner>(unseen, degree, seeds));
   const double polygon = samples::mean_sweeps(solve_batch<DurandKerner>(unseen, degree));
@@ -107,8 +107,7 @@ TEST_CASE("unusable rows are skipped and counted, and change nothing else") {
   rows.insert(rows.end(), good.begin(), good.end());
   const NeuralSeeds seeds = train_seeds(rows, 3, {}, Adam{.max_iterations = 20});
   CHECK(seeds.report().skipped_rows == 5);
-  CHECK(seeds.model().network.parameters() ==
-        train_seeds(good, 3, {}, Adam{.max_iterations = 20}).model().network.parameters());
+  CHECK(seeds.model().parameters == train_seeds(good, 3, {}, Adam{.max_iterations = 20}).model().parameters);
 }
 
 TEST_CASE("training shows its progress and can be cancelled") {

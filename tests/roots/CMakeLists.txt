@@ -10,7 +10,9 @@ function(rootnet_add_properties name library)
 endfunction()
 
 rootnet_add_properties(properties rootnet::compiled EVERY_NUMBER_TYPE)
+rootnet_add_properties(properties_without_avx512 rootnet::rootnet ROOTNET_NO_AVX512)
 rootnet_add_properties(properties_without_avx2 rootnet::rootnet ROOTNET_NO_AVX2)
 rootnet_add_properties(properties_one_lane rootnet::rootnet ROOTNET_NO_SIMD)
 # One entry per file is enough for editors and linters.
-set_target_properties(test_properties_without_avx2 test_properties_one_lane PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(test_properties_without_avx512 test_properties_without_avx2 test_properties_one_lane
+                      PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -7,6 +7,9 @@
 #include <roots/known_roots.hpp>
 
 #include <rootnet/roots.hpp>
+#if defined(EVERY_NUMBER_TYPE)
+#include <rootnet/roots/detail/two_word_rows.hpp>
+#endif
 
 #include <doctest/doctest.h>
 
@@ -45,9 +48,11 @@ std::string spelled_out(const Polynomial<T>& p) {
 #define NUMBER_TYPES double, float, long double, std::complex<double>, boost::multiprecision::cpp_bin_float_50
 #define OTHER_COMPLEX_TYPES \
   std::complex<float>, std::complex<long double>, std::complex<boost::multiprecision::cpp_bin_float_50>
+#define LANE_TYPES double, float, std::complex<double>, std::complex<float>
 #define JUDGED_TYPES NUMBER_TYPES, OTHER_COMPLEX_TYPES
 #else
 #define NUMBER_TYPES double
+#define LANE_TYPES double
 #define JUDGED_TYPES double
 #endif
 
@@ -143,7 +148,64 @@ TEST_CASE_TEMPLATE("the exact judge finds no fault", T, JUDGED_TYPES) {
   }
 }
 
+TEST_CASE_TEMPLATE("the exact judge finds no fault with ordinary rows, which stay in lanes", T, LANE_TYPES) {
+  Random random(setting("ROOTNET_PROPERTY_SEED", 1));
+  for (const std::size_t degree : {2U, 3U, 4U, 5U, 9U, 17U}) {
+    const std::size_t rows = 3 + setting("ROOTNET_PROPERTY_CASES", 640) / (degree * degree);
+    std::vector<T> all(rows * (degree + 1));
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      // Every third row has roots of many sizes, which need the reversed polynomial and rescaled sums.
+      const auto draw = [&] {
+        return static_cast<RealOf<T>>(random.normal() *
+                                      std::exp2(k / (degree + 1) % 3 == 0 ? random.uniform(-12, 12) : 0));
+      };
+      all[k] = draw();
+      if constexpr (detail::is_complex<T>) all[k].imag(draw());
+    }
+    const auto batch = solve_batch(all, degree);
+    for (std::size_t row = 0; row < rows; ++row) {
+      const auto p = Polynomial<T>::from_ascending(std::span(all).subspan(row * (degree + 1), degree + 1));
+      const judge::Coefficients exact = judge::coefficients_of(p.coefficients());
+      const judge::Promise promise{!detail::is_complex<T>};
+      const std::string problem =
+          judge::fault(exact, batch[row], promise) + judge::fault(exact, solve(p), promise);
+      CHECK_MESSAGE(problem.empty(), problem, ": ", spelled_out(p));
+    }
+  }
+}
+
 #if defined(EVERY_NUMBER_TYPE)
+TEST_CASE("rows of two words are proved for every polynomial that the words can stand for") {
+  Random random(setting("ROOTNET_PROPERTY_SEED", 1));
+  test::AwkwardGenerator<double> generate(setting("ROOTNET_PROPERTY_SEED", 1));
+  for (const std::size_t degree : {1U, 2U, 3U, 4U, 7U, 41U}) {
+    const std::size_t rows = degree > 40 ? 1 : setting("ROOTNET_PROPERTY_CASES", 640) / 16;
+    std::vector<double> high;
+    std::vector<double> low;
+    for (std::size_t row = 0; row < rows; ++row) {
+      for (const double a : generate(degree)) {
+        high.push_back(row % 2 == 0 ? random.normal() : a);
+        low.push_back(high.back() * 0x1p-53 * random.uniform(-1, 1));
+      }
+    }
+    const Batch<double> batch(rows, degree, [&](const BatchOutput<double>& output) {
+      detail::solve_two_word_rows(high.data(), low.data(), rows, degree, output);
+      return Status::converged;
+    });
+    for (std::size_t row = 0; row < rows; ++row) {
+      if (row % 2 == 1 && batch[row].status == Status::sweep_limit) continue;
+      judge::Coefficients exact;
+      for (std::size_t k = row * (degree + 1); exact.size() <= degree; ++k) {
+        // The judge's cost grows fast with the degree and the digits.
+        judge::Number unknown = judge::exactly(degree > 40 ? 0 : random.uniform() < 0.5 ? high[k] : -high[k]);
+        unknown.exponent -= 100;
+        exact.push_back(judge::exactly(high[k]) + judge::exactly(low[k]) + unknown);
+      }
+      CHECK_MESSAGE(judge::fault(exact, batch[row]) == "", "degree ", degree, ", row ", row);
+    }
+  }
+}
+
 TEST_CASE("the exact judge counts roots to the last bit, and objects to a false disc") {
   const auto p = judge::coefficients_of(std::vector{-2.0, 0.0, 1.0});
   const double root = std::numbers::sqrt2;  // just above the true one

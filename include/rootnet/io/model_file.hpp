@@ -15,8 +15,8 @@
 
 namespace rootnet {
 
-/// The version that is written. Every earlier one is read too.
-inline constexpr std::size_t model_format_version = 1;
+/// The newest version. Every earlier one is read too, and a model is written in the earliest that holds it.
+inline constexpr std::size_t model_format_version = 2;
 
 /// Room for some three million parameters.
 inline constexpr std::size_t max_model_bytes = std::size_t{64} << 20;
@@ -38,10 +38,12 @@ inline void check_model_size(std::string_view text) {
 /// The text of a model's file. Every number reads back to the same bits.
 template <SavableModel Model>
 std::string model_to_json(const Model& model) {
+  detail::Json members = detail::Format<Model>::write(model);
+  const std::size_t version = members.contains("outputs") ? 2 : 1;
   const detail::Json document{{"format", "rootnet"},
-                              {"version", model_format_version},
+                              {"version", version},
                               {"kind", detail::Format<Model>::kind},
-                              {"model", detail::Format<Model>::write(model)}};
+                              {"model", std::move(members)}};
   std::string text = document.dump() + '\n';
   detail::check_model_size(text);
   return text;

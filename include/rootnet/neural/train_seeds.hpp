@@ -6,7 +6,9 @@
 #include <rootnet/network/training.hpp>
 #include <rootnet/neural/detail/matching_loss.hpp>
 #include <rootnet/neural/detail/seed_samples.hpp>
+#include <rootnet/neural/detail/whitening.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
+#include <rootnet/neural/seed_network.hpp>
 #include <rootnet/optimize/adam.hpp>
 #include <rootnet/roots/batch.hpp>
 
@@ -18,6 +20,7 @@
 #include <cstdint>
 #include <iterator>
 #include <numbers>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -31,6 +34,7 @@ struct SeedOptions {
   double held_out_share = 0.1;              ///< Of the usable rows. These only serve the report.
   std::uint64_t seed = 1;                   ///< For that split and the first weights.
   ProgressCallback progress{};              ///< Counts the optimizer's iterations.
+  std::optional<SeedOutputs> outputs{};     ///< If empty, factors where the family suits them.
 };
 
 /// What `train_seeds` uses unless it is given another optimizer. Beyond degree 25 the network is wider and
@@ -51,24 +55,35 @@ inline std::vector<std::size_t> default_hidden_units(std::size_t degree) {
 }
 
 /// A network whose seeds start out near the unit circle, evenly spread.
-inline Network untrained_seed_network(std::size_t degree, bool complex_family, const SeedOptions& options) {
-  const auto n = static_cast<Eigen::Index>(degree);
-  std::vector<Layer> layers;
-  for (const std::size_t units :
-       options.hidden_units.empty() ? default_hidden_units(degree) : options.hidden_units) {
-    check_seed_units(static_cast<double>(units));
-    layers.push_back({static_cast<Eigen::Index>(units), Activation::relu});
-  }
-  layers.push_back({2 * n, Activation::linear});
-  Network network(static_cast<Eigen::Index>(feature_count(degree, complex_family)), layers, options.seed);
-  const std::size_t last = layers.size() - 1;
+inline Network untrained_seed_network(const SeedModel& model, std::uint64_t seed) {
+  Network network = network_of(model, seed);
+  const std::size_t last = model.units.size() - 1;
   network.weights(last) *= 0.01;
-  for (Eigen::Index i = 0; i < n; ++i) {
-    // The quarter step keeps the seeds from starting in conjugate pairs.
-    network.biases(last)[n + i] =
-        2 * std::numbers::pi * (static_cast<double>(i) + 0.25) / static_cast<double>(n);
+  const Eigen::Index count = network.outputs() / 2;
+  for (Eigen::Index i = 0; i < count; ++i) {
+    const auto share = [&](double offset, Eigen::Index parts) {
+      return std::numbers::pi * (static_cast<double>(i) + offset) / static_cast<double>(parts);
+    };
+    if (model.outputs == SeedOutputs::roots) {
+      // The quarter step keeps the seeds from starting in conjugate pairs.
+      network.biases(last)[count + i] = 2 * share(0.25, count);
+    } else {
+      network.biases(last)[i] = -2 * std::cos(share(1, count + 1));
+      network.biases(last)[count + i] = 1;
+    }
   }
   return network;
+}
+
+/// The parameters of a network that has learned factors in this unit, for factors in the caller's.
+inline std::vector<double> parameters_in_plain_units(const Network& network, double unit) {
+  const auto outputs = static_cast<std::size_t>(network.outputs());
+  std::vector<double> parameters(network.parameters().data(),
+                                 network.parameters().data() + network.parameter_count());
+  const auto first = static_cast<std::size_t>(network.offset(network.layers().size() - 1));
+  for (std::size_t k = first; k < parameters.size(); ++k)
+    parameters[k] *= (k - first) % outputs < outputs / 2 ? unit : unit * unit;
+  return parameters;
 }
 
 template <class T>
@@ -97,8 +112,11 @@ NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions&
   const std::span<const T> all = detail::back_to_back(rows, degree);
   detail::check_seed_degree(degree);
   detail::check_fraction("held_out_share", options.held_out_share);
-  SeedModel model{degree, detail::is_complex<T>,
-                  detail::untrained_seed_network(degree, detail::is_complex<T>, options)};
+  SeedModel model{degree, detail::is_complex<T>, options.outputs.value_or(SeedOutputs::roots)};
+  detail::check_seed_outputs(model.outputs, model.complex_family);
+  detail::check_option(model.output_count() > 0, "the degree", static_cast<double>(degree),
+                       "at least 5 for factors");
+  for (const std::size_t units : options.hidden_units) detail::check_seed_units(units);
 
   const detail::SeedSamples samples = detail::label_rows(all, degree);
   const std::size_t usable = samples.usable_rows.size();
@@ -112,18 +130,28 @@ NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions&
                   .held_out_rows = split.test.size(),
                   .skipped_rows = all.size() / (degree + 1) - usable};
 
+  const double modulus = detail::typical_modulus(samples);
+  if (!options.outputs && !model.complex_family && detail::suits_factors(samples, modulus))
+    model.outputs = SeedOutputs::factors;
+  const double unit = model.outputs == SeedOutputs::factors ? modulus : 1;
+  model.units = options.hidden_units.empty() ? detail::default_hidden_units(degree) : options.hidden_units;
+  model.units.push_back(model.output_count());
+  Network network = detail::untrained_seed_network(model, options.seed);
+
   const Eigen::MatrixXd features = detail::gather(samples.features, split.training);
   model.ranges = detail::feature_ranges(features);
   const detail::Whitening<> whiten(features);
-  const detail::MatchingLoss<> loss(model.network, whiten(features),
-                                    detail::gather(samples.log_roots, split.training).cast<float>());
-  const Summary summary = optimizer.minimize(loss, model.network.parameters(), options.progress);
+  const detail::MatchingLoss<> loss(
+      network, degree, model.outputs, whiten(features),
+      detail::seed_targets(samples, split.training, model.outputs, unit).cast<float>());
+  const Summary summary = optimizer.minimize(loss, network.parameters(), options.progress);
   if (summary.stop == Stop::not_finite) {
     throw std::runtime_error("rootnet: training diverged at iteration " + std::to_string(summary.iterations) +
                              "; give the optimizer smaller steps");
   }
   model.report.cancelled = summary.stop == Stop::cancelled;
-  whiten.fold_into(model.network);
+  whiten.fold_into(network);
+  model.parameters = detail::parameters_in_plain_units(network, unit);
 
   std::vector<T> held_out;
   for (const std::size_t sample : split.test) {

@@ -4,6 +4,7 @@
 #include <rootnet/simd.hpp>
 
 #include <cstddef>
+#include <limits>
 
 namespace rootnet {
 
@@ -22,19 +23,25 @@ struct Aberth {
     using Complex = detail::simd::Complex<P>;
 
    public:
-    ROOTNET_INLINE Correction(const Complex& /*leading*/, const Complex& /*scale*/) {}
+    /// An iterate's gap to itself may be added too.
+    static constexpr bool ignores_zero_gap = true;
+
+    template <class Reader>
+    ROOTNET_INLINE Correction(const Complex& /*leading*/, const Reader& /*reader*/) {}
 
     /// The sum only steers, and does not move the limit, so rough reciprocals will do.
     ROOTNET_INLINE void add(const Complex& gap) {
-      repulsion_ = mul_add(conj(gap), rough_reciprocal(norm(gap)), repulsion_);
+      constexpr auto tiny = std::numeric_limits<typename P::Value>::min();
+      mirrored_sum_ = mul_add(gap, rough_reciprocal(mul_add(gap.re, gap.re, mul_add(gap.im, gap.im, tiny))),
+                              mirrored_sum_);
     }
 
     ROOTNET_INLINE Complex step(const detail::Evaluation<P>& p) const {
-      return p.value / mul_add(-p.value, repulsion_, p.slope);
+      return p.value / mul_add(-p.value, conj(mirrored_sum_), p.slope);
     }
 
    private:
-    Complex repulsion_ = P(0);
+    Complex mirrored_sum_ = P(0);  // the conjugate of sum 1 / (z - z_j)
   };
 
   template <class Complex>

@@ -3,6 +3,7 @@
 #include <rootnet/core/parallel.hpp>
 #include <rootnet/roots/aberth.hpp>
 #include <rootnet/roots/batch_result.hpp>
+#include <rootnet/roots/detail/batch_sink.hpp>
 #include <rootnet/roots/detail/lanes/tile.hpp>
 #include <rootnet/roots/detail/router.hpp>
 #include <rootnet/roots/newton_polygon_seeds.hpp>
@@ -61,73 +62,19 @@ inline void check_output(const char* name, std::size_t size, std::size_t needed,
                               ", but the batch needs " + std::to_string(needed));
 }
 
-/// The rows that share a tile.
-inline constexpr std::size_t tile_rows = 32;
-
-/// Above this degree one polynomial fills the lanes by itself, and stays in the first-level cache.
-inline constexpr std::size_t max_tile_degree = 40;
-
-/// Where the router writes a run of a batch's rows.
-template <class Real>
-class BatchSink {
- public:
-  static constexpr std::size_t bytes(std::size_t n) {
-    return n * (sizeof(Real) + sizeof(int)) + 2 * Scratch::alignment;
-  }
-
-  Status status = Status::converged;  ///< That of the first row that did not converge.
-
-  BatchSink(const BatchOutput<Real>& output, std::size_t degree, std::size_t first, Scratch& scratch)
-      : output_(output),
-        first_row_(first),
-        degree_(degree),
-        spare_radii_(scratch.take<Real>(degree)),
-        spare_multiplicities_(scratch.take<int>(degree)) {}
-
-  Destination<Real> destination(std::size_t i) {
-    const std::size_t at = (first_row_ + i) * degree_;
-    return {output_.roots.data() + at, output_.radii.empty() ? spare_radii_ : output_.radii.data() + at,
-            output_.multiplicities.empty() ? spare_multiplicities_ : output_.multiplicities.data() + at,
-            output_.reports.empty() ? &spare_report_ : &output_.reports[first_row_ + i]};
-  }
-
-  /// Notes the row's status, and marks the entries that it did not fill.
-  void finish(const Destination<Real>& out) {
-    if (status == Status::converged) status = out.report->status;
-    for (auto i = static_cast<std::size_t>(out.report->degree); i < degree_; ++i) {
-      const Real nan = std::numeric_limits<Real>::quiet_NaN();
-      out.set(i, nan, nan, nan, 0);
-    }
-  }
-
-  void skip(std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) {
-      *destination(i).report = {.status = Status::cancelled};
-      finish(destination(i));
-    }
-  }
-
- private:
-  BatchOutput<Real> output_;
-  std::size_t first_row_;
-  std::size_t degree_;
-  Real* spare_radii_;
-  int* spare_multiplicities_;
-  Report spare_report_;
-};
-
 /// Solves `count` rows, side by side in lanes where that pays.
 template <class Method, class T, class Seeds>
 void solve_run(const T* rows, std::size_t count, std::size_t degree, const Seeds& seeds,
                const Options& options, const Scratch& scratch, BatchSink<RealOf<T>>& sink) {
   if constexpr (std::is_same_v<Working<RealOf<T>>, double>) {
-    if (degree <= max_tile_degree)
-      return route<Method, tile_rows>(rows, count, degree, seeds, options, scratch, sink);
+    using Batched = Router<Method, tile_rows, T, Seeds, BatchSink<RealOf<T>>>;
+    if (degree <= max_tile_degree) return Batched{rows, count, degree, seeds, options, scratch, sink}.run();
   }
   for (std::size_t i = 0; i < count; ++i) {
-    solve_row<Method>(std::span(rows + i * (degree + 1), degree + 1), seeds, options, scratch,
-                      sink.destination(i));
-    sink.finish(sink.destination(i));
+    solve_row<Method>(
+        std::span(rows + i * (degree + 1), degree + 1), seeds, options, [&] { return scratch; },
+        sink.outputs()[i]);
+    sink.finish(i);
   }
 }
 
@@ -143,7 +90,10 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
 
   // A task is a fraction of a millisecond. Large polynomials take turns instead, each with all threads.
   const bool large = degree >= large_degree;
-  const std::size_t task_rows = degree > max_tile_degree ? 1 : tile_rows * (1 + 128 / (degree + 1));
+  // The rows that a seeder fails should fill tiles of their own.
+  const std::size_t tiles =
+      std::max<std::size_t>(1 + 128 / (degree + 1), MaySuffice<Seeds> && !IsFallback<Seeds> ? 32 : 1);
+  const std::size_t task_rows = degree > max_tile_degree ? 1 : tile_rows * tiles;
   const std::size_t bytes =
       BatchSink<RealOf<T>>::bytes(degree) +
       (degree > max_tile_degree ? route_bytes<T>(degree) : route_bytes<T, tile_rows>(degree));
@@ -174,9 +124,9 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
     if (!keep_going(thread)) return sink.skip(last - first);
     solve_run<Method>(rows.data() + first * (degree + 1), last - first, degree, seeds, row_options, scratch,
                       sink);
-    if (sink.status != Status::converged && task < share.failed_task) {
+    if (sink.status() != Status::converged && task < share.failed_task) {
       share.failed_task = task;
-      share.status = sink.status;
+      share.status = sink.status();
     }
     done += last - first;
   };

@@ -23,21 +23,28 @@ struct DurandKerner {
     using Complex = detail::simd::Complex<P>;
 
    public:
-    ROOTNET_INLINE Correction(const Complex& leading, const Complex& scale)
-        : product_(leading), scale_(scale), scale4_((scale * scale) * (scale * scale)) {}
+    static constexpr bool ignores_zero_gap = false;
 
-    ROOTNET_INLINE void add(const Complex& gap) { product_ *= gap * scale_; }
-    ROOTNET_INLINE void add(const Complex& a, const Complex& b, const Complex& c, const Complex& d) {
-      product_ *= (a * b) * (c * d) * scale4_;
+    template <class Reader>
+    ROOTNET_INLINE Correction(const Complex& leading, const Reader& reader)
+        : product_(leading), scale_(reader.scale()), scale4_(scale_), scaled_(reader.reverses()) {
+      if (scaled_) scale4_ = (scale_ * scale_) * (scale_ * scale_);
     }
 
-    ROOTNET_INLINE const Complex& divisor() const { return product_; }
+    ROOTNET_INLINE void add(const Complex& gap) { product_ *= scaled_ ? gap * scale_ : gap; }
+    ROOTNET_INLINE void add(const Complex& a, const Complex& b, const Complex& c, const Complex& d) {
+      Complex four = (a * b) * (c * d);
+      if (scaled_) four *= scale4_;
+      product_ *= four;
+    }
+
     ROOTNET_INLINE Complex step(const detail::Evaluation<P>& p) const { return p.value / product_; }
 
    private:
     Complex product_;
     Complex scale_;
     Complex scale4_;
+    bool scaled_;
   };
 
   /// Two close iterates throw each other far out, and coming back is slow. So no step exceeds a share of

@@ -43,7 +43,7 @@ void solve_into(Result& result, std::span<const T> coefficients, const Seeds& se
   result.multiplicities.resize(degree, boost::container::default_init);
   const Destination<RealOf<T>> out{result.roots.data(), result.radii.data(), result.multiplicities.data(),
                                    &result};
-  solve_row<Method>(a, seeds, options, workspace.reserve(route_bytes<T>(degree)), out);
+  solve_row<Method>(a, seeds, options, [&] { return workspace.reserve(route_bytes<T>(degree)); }, out);
   if (result.status == Status::invalid_input) refuse_coefficients(a);
 }
 

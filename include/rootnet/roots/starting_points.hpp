@@ -23,10 +23,10 @@ std::optional<std::vector<std::complex<double>>> ask_seeder(std::span<const T> a
   Workspace<0> workspace;
   Scratch scratch = workspace.reserve(Tile<T, 1>::bytes(n) + Scratch::alignment);
   Tile<T, 1> tile(n, scratch);
-  if (!tile.load(0, a.data())) return std::nullopt;
-  tile.seed(seeds);
+  if (!tile.load(a.data())) return std::nullopt;
+  if (tile.seed(seeds, false) != 0) tile.seed(NewtonPolygonSeeds{});
   std::vector<std::complex<double>> points(n);
-  for (std::size_t i = 0; i < n; ++i) points[i] = tile.iteration.ring(0, i);
+  for (std::size_t i = 0; i < n; ++i) points[i] = tile.iteration.iterates(0, i);
   return points;
 }
 

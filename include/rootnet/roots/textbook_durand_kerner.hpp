@@ -3,7 +3,6 @@
 // Durand-Kerner exactly as the root paper runs it, for reproducing its tables. For roots, use solve_dk.
 
 #include <rootnet/polynomial/polynomial.hpp>
-#include <rootnet/roots/durand_kerner.hpp>
 #include <rootnet/roots/seeder.hpp>
 #include <rootnet/roots/starting_points.hpp>
 
@@ -30,8 +29,6 @@ template <class T, Seeder Seeds>
 TextbookRoots textbook_durand_kerner(const Polynomial<T>& p, const Seeds& seeds,
                                      const TextbookOptions& options = {}) {
   static_assert(std::is_same_v<RealOf<T>, double>, "the paper works in double");
-  using Complex = detail::ComplexDouble;
-  const auto in_lane = [](const std::complex<double>& z) { return Complex(z.real(), z.imag()); };
   const std::size_t n = p.degree();
   TextbookRoots result{starting_points(p, seeds)};
   for (std::vector<std::complex<double>> next(n);; ++result.sweeps, result.roots.swap(next)) {
@@ -41,12 +38,11 @@ TextbookRoots textbook_durand_kerner(const Polynomial<T>& p, const Seeds& seeds,
       const std::complex<double> value = p(z[i]);
       result.met_tolerance =
           result.met_tolerance && std::norm(value) <= options.tolerance * options.tolerance;
-      DurandKerner::Correction<detail::Double> correction(in_lane(p[n]), Complex(1));
+      std::complex<double> divisor = p[n];
       for (std::size_t j = 0; j < n; ++j) {
-        if (j != i) correction.add(in_lane(z[i] - z[j]));
+        if (j != i) divisor *= z[i] - z[j];
       }
-      // Nothing is scaled here, so the product can be too large for the lanes' division, which squares it.
-      next[i] = z[i] - value / std::complex(correction.divisor().re[0], correction.divisor().im[0]);
+      next[i] = z[i] - value / divisor;
     }
     if (result.met_tolerance || result.sweeps >= options.max_sweeps) return result;
   }

@@ -32,29 +32,38 @@ ROOTNET_INLINE Floats<Isa> nearest_integer(const Floats<Isa>& x) {
   return (x + drops_fraction) - drops_fraction;
 }
 
+/// The bits of |x|, read as a whole number.
+template <class Isa>
+ROOTNET_INLINE Floats<Isa> bits_of(const Floats<Isa>& x) {
+  using P = Floats<Isa>;
+  if constexpr (P::size == 1) {
+    return P(std::bit_cast<std::int32_t>(abs(x).values));
+  } else {
+    return P::of(__builtin_convertvector(typename P::Bits(abs(x).values), typename P::Values));
+  }
+}
+
 /// log2 |x| within 0.09, read off the bits. Zero gives -127.
 template <class Isa>
 ROOTNET_INLINE Floats<Isa> rough_log2(const Floats<Isa>& x) {
+  return mul_add(bits_of(x), 0x1p-23F, -127);
+}
+
+/// The float whose bits are those of the whole number.
+template <class Isa>
+ROOTNET_INLINE Floats<Isa> from_bits(const Floats<Isa>& number) {
   using P = Floats<Isa>;
-  P bits;
   if constexpr (P::size == 1) {
-    bits = P(std::bit_cast<std::int32_t>(abs(x).values));
+    return P(std::bit_cast<float>(static_cast<std::int32_t>(number.values)));
   } else {
-    bits = P::of(__builtin_convertvector(typename P::Bits(abs(x).values), typename P::Values));
+    return P::of(typename P::Values(__builtin_convertvector(number.values, typename P::Bits)));
   }
-  return mul_add(bits, 0x1p-23F, -127);
 }
 
 /// The inverse of rough_log2, for |x| below 127. It is exact at integers.
 template <class Isa>
 ROOTNET_INLINE Floats<Isa> rough_exp2(const Floats<Isa>& x) {
-  using P = Floats<Isa>;
-  const P bits = mul_add(min(max(x, -127), 127), 0x1p23F, 127 * 0x1p23F);
-  if constexpr (P::size == 1) {
-    return P(std::bit_cast<float>(static_cast<std::int32_t>(bits.values)));
-  } else {
-    return P::of(typename P::Values(__builtin_convertvector(bits.values, typename P::Bits)));
-  }
+  return from_bits(mul_add(min(max(x, -127), 127), 0x1p23F, 127 * 0x1p23F));
 }
 
 template <class Isa>
@@ -79,7 +88,7 @@ template <class Isa>
 ROOTNET_INLINE Floats<Isa> inverse_cube_root(const Floats<Isa>& x) {
   using P = Floats<Isa>;
   constexpr float centring = -0.066F;  // halves the worst error of the guess
-  const P guess = rough_exp2(mul_add(rough_log2(x), -1.0F / 3, centring));
+  const P guess = from_bits(mul_add(bits_of(x), -1.0F / 3, (127 * 4.0F / 3 + centring) * 0x1p23F));
   const P miss = mul_add(-x * guess, guess * guess, 1);
   return guess * series(miss, 1, 1.0 / 3, 2.0 / 9, 14.0 / 81, 35.0 / 243, 91.0 / 729);
 }

@@ -110,6 +110,10 @@ struct Avx2 {
   ROOTNET_AVX2 static void widen(__m256d& x, const float* from) { x = _mm256_cvtps_pd(_mm_loadu_ps(from)); }
   ROOTNET_AVX2 static void invert_roughly(__m256& x) { x = _mm256_rcp_ps(x); }
   ROOTNET_AVX2 static void invert_roughly(__m256d& x) { x = 1 / x; }
+  ROOTNET_AVX2 static void min(__m256& a, const __m256& b) { a = _mm256_min_ps(a, b); }
+  ROOTNET_AVX2 static void min(__m256d& a, const __m256d& b) { a = _mm256_min_pd(a, b); }
+  ROOTNET_AVX2 static void max(__m256& a, const __m256& b) { a = _mm256_max_ps(a, b); }
+  ROOTNET_AVX2 static void max(__m256d& a, const __m256d& b) { a = _mm256_max_pd(a, b); }
   ROOTNET_AVX2 static int signs(const __m256& x) { return _mm256_movemask_ps(x); }
   ROOTNET_AVX2 static int signs(const __m256d& x) { return _mm256_movemask_pd(x); }
   // Compiled outside an AVX function, GCC would fill the lanes one at a time.

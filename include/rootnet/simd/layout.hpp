@@ -14,6 +14,13 @@ namespace rootnet::detail {
 
 using simd::max_lanes;
 
+/// The length of an array of n items for each of `Rows` rows. A single row's last pack may overhang, and
+/// an array that follows starts on a whole pack.
+template <std::size_t Rows>
+constexpr std::size_t padded(std::size_t n) {
+  return Rows == 1 ? (n + max_lanes - 1) / max_lanes * max_lanes : n * Rows;
+}
+
 /// Complex numbers as two arrays. For real numbers `im` is never read.
 template <class T>
 struct Column {
@@ -98,6 +105,22 @@ struct Layout {
     }
   }
 
+  /// The lane, if any, that holds item j in the pack that starts at item i.
+  ROOTNET_INLINE static Mask is_item(std::size_t i, std::size_t j) {
+    return P::load(spike<T>.data() + max_lanes - std::min(j - i, max_lanes)) > 0;
+  }
+
+  /// For each item of a pack, the largest up to it in its row. `before` carries that from pack to pack.
+  ROOTNET_INLINE static P running_max(const P& items, P& before) {
+    P x = max(items, before);
+    if constexpr (items_per_pack > 1) x = max(x, x.template shifted<1>());
+    if constexpr (items_per_pack > 2) x = max(x, x.template shifted<2>());
+    if constexpr (items_per_pack > 4) x = max(x, x.template shifted<4>());
+    if constexpr (items_per_pack > 8) x = max(x, x.template shifted<8>());
+    before = items_per_pack == 1 ? x : P(x[P::size - 1]);
+    return x;
+  }
+
   /// Whether the mask holds anywhere in the lane's row.
   ROOTNET_INLINE static Mask any_in_row(const Mask& mask) {
     if constexpr (items_per_pack == 1) {
@@ -110,6 +133,8 @@ struct Layout {
  private:
   template <class Number>
   static constexpr std::array<Number, max_lanes> ramp{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  template <class Number>
+  static constexpr std::array<Number, 2 * max_lanes> spike{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
 };
 
 /// Calls `kernel(layout)` for each pack of rows, on the best instruction set for `T`. See `simd::dispatch`

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 namespace rootnet::detail::simd {
 
@@ -149,12 +150,34 @@ struct Pack {
     }
   }
 
+  /// Stores the values rounded to float.
+  ROOTNET_INLINE void narrow(float* to) const {
+    if constexpr (size == 1) {
+      *to = static_cast<float>(values);
+    } else {
+      using Half [[gnu::vector_size(size * sizeof(float)), gnu::aligned(alignof(float))]] = float;
+      *reinterpret_cast<Half*>(to) = __builtin_convertvector(values, Half);
+    }
+  }
+
   ROOTNET_INLINE T operator[]([[maybe_unused]] std::size_t lane) const {
     if constexpr (size == 1) {
       return values;
     } else {
       return values[lane];
     }
+  }
+
+  /// Each lane takes the value `By` lanes before it. The first ones keep their own.
+  template <std::size_t By>
+  ROOTNET_INLINE Pack shifted() const {
+    return [&]<std::size_t... Lane>(std::index_sequence<Lane...>) ROOTNET_INLINE_LAMBDA {
+#if defined(__clang__)
+      return of(__builtin_shufflevector(values, values, (Lane < By ? Lane : Lane - By)...));
+#else
+      return of(__builtin_shuffle(values, Bits{(Lane < By ? Lane : Lane - By)...}));
+#endif
+    }(std::make_index_sequence<size>{});
   }
 
   ROOTNET_INLINE Pack operator-() const { return of(-values); }
@@ -206,7 +229,7 @@ struct Pack {
 
   /// Both give `b` if either is NaN.
   ROOTNET_INLINE friend Pack min(const Pack& a, const Pack& b) {
-    if constexpr (Mask::is_packed) {
+    if constexpr (Isa::bytes > 16) {
       Values chosen = a.values;
       Isa::min(chosen, b.values);
       return of(chosen);
@@ -215,7 +238,7 @@ struct Pack {
     }
   }
   ROOTNET_INLINE friend Pack max(const Pack& a, const Pack& b) {
-    if constexpr (Mask::is_packed) {
+    if constexpr (Isa::bytes > 16) {
       Values chosen = a.values;
       Isa::max(chosen, b.values);
       return of(chosen);

@@ -34,6 +34,8 @@ class Field {
     return Field(value_->at(key), place_ + '/' + key);
   }
 
+  [[nodiscard]] bool has(const std::string& key) const { return value_->contains(key); }
+
   [[nodiscard]] std::size_t length() const {
     if (!value_->is_array() || value_->empty()) refuse("a list that is not empty");
     return value_->size();

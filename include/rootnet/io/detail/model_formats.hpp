@@ -7,6 +7,7 @@
 #include <rootnet/network/scaling.hpp>
 #include <rootnet/network/training.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
+#include <rootnet/neural/seed_network.hpp>
 
 #include <Eigen/Core>
 
@@ -127,26 +128,36 @@ struct Format<NeuralSeeds> {
     const SeedReport& report = model.report;
     Json ranges = Json::array();
     for (const auto& [low, high] : model.ranges) ranges.push_back(finite_list(Eigen::Vector2d(low, high)));
-    return {{"degree", model.degree},
-            {"complex_family", model.complex_family},
-            {"report",
-             {{"training_rows", report.training_rows},
-              {"held_out_rows", report.held_out_rows},
-              {"skipped_rows", report.skipped_rows},
-              {"polygon_sweeps", report.polygon_sweeps},
-              {"neural_sweeps", report.neural_sweeps},
-              {"declined_share", report.declined_share},
-              {"cancelled", report.cancelled}}},
-            {"ranges", std::move(ranges)},
-            {"network", Format<Network>::write(model.network)}};
+    Json members{{"degree", model.degree},
+                 {"complex_family", model.complex_family},
+                 {"report",
+                  {{"training_rows", report.training_rows},
+                   {"held_out_rows", report.held_out_rows},
+                   {"skipped_rows", report.skipped_rows},
+                   {"polygon_sweeps", report.polygon_sweeps},
+                   {"neural_sweeps", report.neural_sweeps},
+                   {"declined_share", report.declined_share},
+                   {"cancelled", report.cancelled}}}};
+    if (model.outputs == SeedOutputs::factors) members["outputs"] = "factors";
+    if (model.units.empty()) return members;
+    members["ranges"] = std::move(ranges);
+    members["network"] = Format<Network>::write(network_of(model));
+    return members;
   }
 
   static NeuralSeeds read(const Field& field) {
-    SeedModel model{field["degree"].count(), field["complex_family"].flag(),
-                    Format<Network>::read(field["network"])};
-    for (std::size_t i = 0; i < field["ranges"].length(); ++i) {
-      const std::vector<double> ends = field["ranges"].item(i).numbers(2);
-      model.ranges.push_back({static_cast<float>(ends[0]), static_cast<float>(ends[1])});
+    SeedModel model{field["degree"].count(), field["complex_family"].flag()};
+    if (field.has("outputs") && field["outputs"].text() != "roots") {
+      if (field["outputs"].text() != "factors") field["outputs"].refuse("roots or factors");
+      model.outputs = SeedOutputs::factors;
+    }
+    check_seed_degree(model.degree);
+    if (model.output_count() > 0) {
+      set_network(model, Format<Network>::read(field["network"]));
+      for (std::size_t i = 0; i < field["ranges"].length(); ++i) {
+        const std::vector<double> ends = field["ranges"].item(i).numbers(2);
+        model.ranges.push_back({static_cast<float>(ends[0]), static_cast<float>(ends[1])});
+      }
     }
     const Field report = field["report"];
     model.report = {.training_rows = report["training_rows"].count(),

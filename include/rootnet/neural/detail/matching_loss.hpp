@@ -4,6 +4,8 @@
 #include <rootnet/network/feedforward.hpp>
 #include <rootnet/network/regression.hpp>
 #include <rootnet/neural/detail/assignment.hpp>
+#include <rootnet/neural/detail/factor_matcher.hpp>
+#include <rootnet/neural/seed_model.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/simd.hpp>
 #include <rootnet/simd/layout.hpp>
@@ -88,8 +90,12 @@ class MatchingLoss {
 
  public:
   /// One sample per column.
-  MatchingLoss(Network network, Matrix inputs, Matrix log_roots)
-      : network_(std::move(network)), inputs_(std::move(inputs)), log_roots_(std::move(log_roots)) {}
+  MatchingLoss(Network network, std::size_t degree, SeedOutputs outputs, Matrix inputs, Matrix targets)
+      : network_(std::move(network)),
+        degree_(degree),
+        outputs_(outputs),
+        inputs_(std::move(inputs)),
+        targets_(std::move(targets)) {}
 
   [[nodiscard]] std::size_t sample_count() const { return static_cast<std::size_t>(inputs_.cols()); }
 
@@ -104,12 +110,13 @@ class MatchingLoss {
 
     Backpropagation<T> pass(network_);
     const Matrix& seeds = pass.forward(parameters, inputs);
-    Matcher matcher(static_cast<std::size_t>(seeds.rows() / 2));
     Matrix by_seeds(seeds.rows(), count);
     double loss = 0;
-    for (Eigen::Index s = 0; s < count; ++s) {
-      loss += matcher.score(&seeds(0, s), &log_roots_(0, sample(s)), &by_seeds(0, s));
-    }
+    const auto score_all = [&](auto matcher) {
+      for (Eigen::Index s = 0; s < count; ++s)
+        loss += matcher.score(&seeds(0, s), &targets_(0, sample(s)), &by_seeds(0, s));
+    };
+    outputs_ == SeedOutputs::roots ? score_all(Matcher(degree_)) : score_all(FactorMatcher(degree_));
     pass.backward(by_seeds, gradient);
     gradient /= static_cast<double>(count);
     return loss / static_cast<double>(count);
@@ -119,7 +126,8 @@ class MatchingLoss {
   /// distance d lies under the parabola (d^2 / m + m) / 2 for every m, and the mean distance serves as m.
   [[nodiscard]] NormalEquations normal_equations(const Eigen::VectorXd& parameters) const {
     NormalEquations model =
-        Regression(network_, inputs_.template cast<double>(), log_roots_.template cast<double>())
+        Regression(network_, inputs_.template cast<double>(),
+                   Eigen::MatrixXd(targets_.topRows(network_.outputs()).template cast<double>()))
             .normal_equations(parameters);
     const double mean_distance = mean_over_batches(*this, parameters, model.gradient);
     model.curvature /= mean_distance;
@@ -128,8 +136,10 @@ class MatchingLoss {
 
  private:
   Network network_;
+  std::size_t degree_;
+  SeedOutputs outputs_;
   Matrix inputs_;
-  Matrix log_roots_;
+  Matrix targets_;
 };
 
 }  // namespace rootnet::detail

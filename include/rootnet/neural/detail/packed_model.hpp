@@ -36,21 +36,19 @@ struct PackedNumbers {
 /// A model of a real family, with two hidden layers of one width.
 struct PackedModel {
   std::size_t degree;
-  Eigen::Index units;
+  std::size_t units;
   PackedNumbers ranges;
   std::array<PackedNumbers, 3> layers;
+  SeedOutputs outputs = SeedOutputs::roots;
 };
 
-inline NeuralSeeds unpack_seeds(const PackedModel& packed) {
-  const Layer hidden{packed.units, Activation::relu};
-  const Layer output{static_cast<Eigen::Index>(2 * packed.degree), Activation::linear};
-  const auto inputs = static_cast<Eigen::Index>(feature_count(packed.degree, false));
-  SeedModel model{packed.degree, false, Network(inputs, {hidden, hidden, output})};
-
+ROOTNET_COLD inline NeuralSeeds unpack_seeds(const PackedModel& packed) {
+  if (packed.degree <= max_closed_form_degree)
+    return NeuralSeeds({packed.degree, false, SeedOutputs::factors});
+  SeedModel model{packed.degree, false, packed.outputs};
+  model.units = {packed.units, packed.units, model.output_count()};
+  for (const PackedNumbers& layer : packed.layers) layer.append_to(model.parameters);
   std::vector<double> numbers;
-  for (const PackedNumbers& layer : packed.layers) layer.append_to(numbers);
-  model.network.parameters() = Eigen::Map<const Eigen::VectorXd>(numbers.data(), std::ssize(numbers));
-  numbers.clear();
   packed.ranges.append_to(numbers);
   for (std::size_t i = 0; i < numbers.size(); i += 2) {
     model.ranges.push_back({static_cast<float>(numbers[i]), static_cast<float>(numbers[i + 1])});

@@ -2,21 +2,18 @@
 
 // Turns a user's polynomials into the inputs and targets of a seed network.
 
-#include <rootnet/network/detail/product.hpp>
-#include <rootnet/network/feedforward.hpp>
+#include <rootnet/neural/detail/factor_matcher.hpp>
 #include <rootnet/neural/detail/features.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
 #include <rootnet/roots/batch.hpp>
 #include <rootnet/roots/durand_kerner.hpp>
 #include <rootnet/roots/starting_points.hpp>
 
-#include <Eigen/Cholesky>
 #include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
 #include <complex>
-#include <concepts>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -40,17 +37,16 @@ struct FeatureRecorder {
 /// Column i belongs to the i-th usable row.
 struct SeedSamples {
   Eigen::MatrixXd features;
-  Eigen::MatrixXd log_roots;
+  Eigen::MatrixXcd roots;
   std::vector<std::size_t> usable_rows{};
 };
 
 /// Labels the rows with the library's own solver.
 template <class T>
 SeedSamples label_rows(std::span<const T> rows, std::size_t degree) {
-  const auto n = static_cast<Eigen::Index>(degree);
-  const auto batch = solve_batch<DurandKerner>(rows, degree, {.accuracy = Accuracy::backward_stable});
+  const auto batch = solve_batch(rows, degree);
   SeedSamples samples{Eigen::MatrixXd(feature_count(degree, is_complex<T>), batch.size()),
-                      Eigen::MatrixXd(2 * degree, batch.size())};
+                      Eigen::MatrixXcd(degree, batch.size())};
   for (std::size_t row = 0; row < batch.size(); ++row) {
     const Eigen::Index column = std::ssize(samples.usable_rows);
     const auto result = batch[row];
@@ -59,75 +55,69 @@ SeedSamples label_rows(std::span<const T> rows, std::size_t degree) {
                     FeatureRecorder{is_complex<T>, &samples.features(0, column)})) {
       continue;
     }
-    for (Eigen::Index i = 0; i < n; ++i) {
-      const auto& z = result.roots[static_cast<std::size_t>(i)];
-      const std::complex root(static_cast<double>(z.real()), static_cast<double>(z.imag()));
-      samples.log_roots(i, column) = std::log(std::norm(root)) / 2;
-      samples.log_roots(n + i, column) = std::arg(root);
-    }
+    std::complex<double>* next = &samples.roots(0, column);
+    for (const auto& z : result.roots)
+      *next++ = {static_cast<double>(z.real()), static_cast<double>(z.imag())};
     samples.usable_rows.push_back(row);
   }
   return samples;
 }
 
-/// A feature that varies by less than this share of its size is constant but for rounding.
-inline constexpr double feature_noise = 1e-5;
-
-/// The range of each feature, a little widened.
-inline std::vector<FeatureRange> feature_ranges(const Eigen::MatrixXd& features) {
-  constexpr double widening = 0.02;
-  std::vector<FeatureRange> ranges;
-  for (Eigen::Index i = 0; i < features.rows(); ++i) {
-    double low = features(i, 0);
-    double high = low;
-    for (Eigen::Index s = 1; s < features.cols(); ++s) {
-      low = std::min(low, features(i, s));
-      high = std::max(high, features(i, s));
+/// What the network should give for each of the chosen samples, with roots measured in `unit`.
+inline Eigen::MatrixXd seed_targets(const SeedSamples& samples, std::span<const std::size_t> chosen,
+                                    SeedOutputs outputs, double unit) {
+  const Eigen::Index n = samples.roots.rows();
+  Eigen::MatrixXd targets(outputs == SeedOutputs::roots ? 2 * n : n / 2 * 2, std::ssize(chosen));
+  std::vector<std::complex<double>> roots(static_cast<std::size_t>(n));
+  for (Eigen::Index s = 0; s < targets.cols(); ++s) {
+    const std::complex<double>* const given = &samples.roots(0, static_cast<Eigen::Index>(chosen.data()[s]));
+    std::transform(given, given + n, roots.begin(), [&](const std::complex<double>& z) { return z / unit; });
+    if (outputs == SeedOutputs::factors) {
+      write_factors(roots, &targets(0, s));
+      continue;
     }
-    const double margin = widening * (high - low) + feature_noise * std::abs(high);
-    ranges.push_back({static_cast<float>(low - margin), static_cast<float>(high + margin)});
+    for (Eigen::Index i = 0; i < n; ++i) {
+      targets(i, s) = std::log(std::norm(roots.data()[i])) / 2;
+      targets(n + i, s) = std::arg(roots.data()[i]);
+    }
   }
-  return ranges;
+  return targets;
 }
 
-/// Makes the features uncorrelated, with variances near 1. In a narrow family the coefficients move
-/// together, and the roots hang on the small differences, which this brings out.
-///
-/// A template only so that programs that train nothing do not compile it.
-template <std::same_as<Eigen::MatrixXd> Matrix = Eigen::MatrixXd>
-class Whitening {
- public:
-  explicit Whitening(Matrix features)
-      : mean_(features.rowwise().mean()), transform_(Matrix::Identity(mean_.size(), mean_.size())) {
-    constexpr double ridge = 1e-3;  // so that no direction is stretched more than some 30 times
-    features.colwise() -= mean_;
-    Matrix covariance(mean_.size(), mean_.size());
-    multiply(covariance, features, features.transpose());
-    covariance /= static_cast<double>(features.cols());
-    for (Eigen::Index i = 0; i < mean_.size(); ++i) {
-      const bool varies = std::sqrt(covariance(i, i)) > feature_noise * std::abs(mean_[i]);
-      covariance(i, i) = varies ? covariance(i, i) * (1 + ridge) : 1;
-    }
-    Eigen::LLT<Eigen::Ref<Matrix>>(covariance).matrixL().solveInPlace(transform_);
-  }
+/// The median modulus of the roots of the first samples.
+inline double typical_modulus(const SeedSamples& samples) {
+  constexpr std::size_t enough_rows = 1000;
+  std::vector<double> moduli(std::min(samples.usable_rows.size(), enough_rows) *
+                             static_cast<std::size_t>(samples.roots.rows()));
+  for (std::size_t i = 0; i < moduli.size(); ++i) moduli[i] = std::abs(samples.roots.data()[i]);
+  const auto middle = moduli.begin() + std::ssize(moduli) / 2;
+  std::nth_element(moduli.begin(), middle, moduli.end());
+  return *middle;
+}
 
-  [[nodiscard]] Eigen::MatrixXf operator()(Matrix features) const {
-    features.colwise() -= mean_;
-    Matrix white(features.rows(), features.cols());
-    multiply(white, transform_, features);
-    return white.template cast<float>();
-  }
+/// Beyond this degree, too many rows fail to converge from predicted factors.
+inline constexpr std::size_t max_factor_degree = 25;
 
-  /// Makes a network that was trained on whitened features take the raw ones, at no cost.
-  void fold_into(Network& network) const {
-    const Matrix trained = network.weights(0);
-    multiply(network.weights(0), trained, transform_);
-    network.biases(0) -= network.weights(0).lazyProduct(mean_);
+/// Factors suit a real family if nearly every row has enough conjugate pairs of about the typical modulus,
+/// and float can hold their product.
+inline bool suits_factors(const SeedSamples& samples, double unit) {
+  constexpr double spread = 3;
+  constexpr double least_share = 0.9;
+  constexpr double largest_exponent = 20;
+  const Eigen::Index n = samples.roots.rows();
+  const std::size_t needed = factor_count(static_cast<std::size_t>(n));
+  if (needed == 0 || static_cast<std::size_t>(n) > max_factor_degree ||
+      std::abs(std::log2(unit)) * static_cast<double>(n) > largest_exponent)
+    return false;
+  const auto is_typical = [&](const std::complex<double>& z) {
+    return z.imag() > 0 && std::abs(z) < spread * unit && std::abs(z) * spread > unit;
+  };
+  double suited = 0;
+  for (Eigen::Index s = 0; s < std::ssize(samples.usable_rows); ++s) {
+    const std::complex<double>* const roots = &samples.roots(0, s);
+    suited += static_cast<std::size_t>(std::count_if(roots, roots + n, is_typical)) >= needed ? 1 : 0;
   }
-
- private:
-  Eigen::VectorX<typename Matrix::Scalar> mean_;
-  Matrix transform_;
-};
+  return suited >= least_share * static_cast<double>(samples.usable_rows.size());
+}
 
 }  // namespace rootnet::detail

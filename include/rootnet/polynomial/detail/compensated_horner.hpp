@@ -49,36 +49,64 @@ class OffsetSum {
 /// Sizes from 1 / taylor_range to taylor_range can be multiplied and squared safely in double.
 inline constexpr double taylor_range = 0x1p400;
 
-/// Needs `modulus` >= |z|, and |z|, |a_0| and |a_n| within taylor_range, with no coefficient above it.
-template <class P, class Coefficients>
-ROOTNET_INLINE Taylor<P> compensated_horner(const Coefficients& coefficient, std::size_t degree,
-                                            const simd::Complex<P>& z, const P& modulus) {
+/// The largest coefficient that `compensated_horner` takes.
+inline constexpr double max_taylor_coefficient = 0x1p100;
+
+/// Says that the coefficients have no low words.
+struct OneWord {};
+
+/// Needs `modulus` >= |z|, and |z|, |a_0| and |a_n| within taylor_range of 1. A `degree` that is a
+/// std::integral_constant unrolls the steps. A real coefficient may have a second word, `low(k)`, of at most
+/// 2 u times the first.
+template <class P, class Coefficients, class Degree, class LowWords = OneWord>
+ROOTNET_INLINE Taylor<P> compensated_horner(const Coefficients& coefficient, Degree degree,
+                                            const simd::Complex<P>& z, const P& modulus,
+                                            [[maybe_unused]] const LowWords& low = {}) {
   using Complex = simd::Complex<P>;
   Taylor<P> p{coefficient(degree), P(0), P(0), taxicab(coefficient(degree))};
+  constexpr bool has_low_words = !std::is_same_v<LowWords, OneWord>;
   Complex correction = P(0);
-  P scale = 1;
-  for (std::size_t k = degree; k-- > 0;) {
-    const auto a = coefficient(k) * scale;
+  if constexpr (has_low_words) correction = low(degree);
+  // `taken` steps came before. The first ones skip the products with zero.
+  const auto step = [&](const auto& a, std::size_t taken) ROOTNET_INLINE_LAMBDA {
+    constexpr bool is_real = std::is_same_v<decltype(a), const P&>;
     p.magnitude = mul_add(p.magnitude, modulus, taxicab(a));
-    p.curvature = mul_add(p.curvature, z, p.slope);
-    p.slope = mul_add(p.slope, z, p.value);
+    p.curvature = taken < 2 ? p.slope : mul_add(p.curvature, z, p.slope);
+    p.slope = taken < 1 ? p.value : mul_add(p.slope, z, p.value);
+    if (taken > 0) correction *= z;
 
     OffsetSum<P> re(4 * p.magnitude);
     OffsetSum<P> im = re;
     re.add(Complex(a).re);
-    if constexpr (std::is_same_v<decltype(a), const Complex>) im.add(a.im);
     re.add_product(p.value.re, z.re);
-    re.add_product(p.value.im, -z.im);
+    if (taken > 0 || !is_real) re.add_product(p.value.im, -z.im);
+    correction.re = taken < 1 ? re.error() : correction.re + re.error();
+    const P rounded = re.rounded();
+    if constexpr (!is_real) im.add(a.im);
     im.add_product(p.value.re, z.im);
-    im.add_product(p.value.im, z.re);
-    p.value = {re.rounded(), im.rounded()};
-    correction = mul_add(correction, z, Complex(re.error(), im.error()));
-
-    if (const auto large = p.magnitude > taylor_range; any(large)) [[unlikely]] {
-      const P factor = select(large, P(1 / taylor_range), P(1));
-      p = {p.value * factor, p.slope * factor, p.curvature * factor, p.magnitude * factor};
-      correction = correction * factor;
-      scale *= factor;
+    if (taken > 0 || !is_real) im.add_product(p.value.im, z.re);
+    correction.im = taken < 1 ? im.error() : correction.im + im.error();
+    p.value = {rounded, im.rounded()};
+  };
+  // Below this, modulus^n is under e^170 < 2^246, and no sum can reach taylor_range.
+  const auto needs_no_scale = (modulus - 1) * static_cast<int>(degree) < 170;
+  if constexpr (!std::is_integral_v<Degree>) {
+#pragma GCC unroll 4
+    for (std::size_t taken = 0; taken < Degree::value; ++taken) step(coefficient(degree - 1 - taken), taken);
+  } else if (!has_low_words && P::Isa::bytes > 16 && all(needs_no_scale)) {
+    step(coefficient(degree - 1), 0);
+    for (std::size_t k = degree - 1; k-- > 0;) step(coefficient(k), 2);
+  } else {
+    P scale = 1;
+    for (std::size_t k = degree; k-- > 0;) {
+      step(coefficient(k) * scale, 2);
+      if constexpr (has_low_words) correction.re = mul_add(low(k), scale, correction.re);
+      if (const auto large = p.magnitude > taylor_range; any(large)) [[unlikely]] {
+        const P factor = select(large, P(1 / taylor_range), P(1));
+        p = {p.value * factor, p.slope * factor, p.curvature * factor, p.magnitude * factor};
+        correction = correction * factor;
+        scale *= factor;
+      }
     }
   }
   p.value += correction;

@@ -20,11 +20,13 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define ROOTNET_COMPILED_SINGLE(Method, T, Seeds)                                                           \
-  ROOTNET_TEMPLATE void solve_row<Method>(std::span<const T>, const Seeds&, const Options&, const Scratch&, \
+  ROOTNET_TEMPLATE void route_row<Method>(std::span<const T>, const Seeds&, const Options&, const Scratch&, \
                                           const Destination<RealOf<T>>&)
 #define ROOTNET_COMPILED_BATCH(Method, T, Seeds)                                                             \
   ROOTNET_TEMPLATE Status solve_rows<Method>(std::span<const T>, std::size_t, const BatchOutput<RealOf<T>>&, \
                                              const Seeds&, const Options&)
+#define ROOTNET_COMPILED_FORMULAS(T) \
+  ROOTNET_TEMPLATE bool solve_low_degree(const T*, std::size_t, const Destination<RealOf<T>>&)
 #define ROOTNET_COMPILED(T, Seeds)                 \
   ROOTNET_COMPILED_SINGLE(Aberth, T, Seeds);       \
   ROOTNET_COMPILED_SINGLE(DurandKerner, T, Seeds); \
@@ -34,6 +36,9 @@
 
 namespace rootnet::detail {
 
+ROOTNET_COMPILED_FORMULAS(double);
+ROOTNET_COMPILED_FORMULAS(std::complex<double>);
+ROOTNET_COMPILED_FORMULAS(float);
 ROOTNET_COMPILED(double, NewtonPolygonSeeds);
 ROOTNET_COMPILED(std::complex<double>, NewtonPolygonSeeds);
 ROOTNET_COMPILED(float, NewtonPolygonSeeds);

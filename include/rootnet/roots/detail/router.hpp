@@ -5,6 +5,7 @@
 
 #include <rootnet/polynomial/detail/coefficients.hpp>
 #include <rootnet/roots/detail/lanes/large.hpp>
+#include <rootnet/roots/detail/lanes/low_degree.hpp>
 #include <rootnet/roots/detail/lanes/quadratic.hpp>
 #include <rootnet/roots/detail/lanes/tile.hpp>
 #include <rootnet/roots/detail/matching.hpp>
@@ -20,6 +21,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <complex>
 #include <cstddef>
@@ -95,91 +97,170 @@ bool solve_linear(const T* a, const Destination<T>& out) {
   return true;
 }
 
-/// Solves `count` rows of degree n that stand back to back, `Rows` at a time. Row i is written to
-/// `sink.destination(i)`, and then `sink.finish(destination)` is called.
-template <class Method, std::size_t Rows, class T, class Seeds, class Sink>
-ROOTNET_INLINE void route(const T* rows, std::size_t count, std::size_t n, const Seeds& seeds,
-                          const Options& options, Scratch scratch, Sink& sink) {
-  using Out = Destination<RealOf<T>>;
-  const auto row = [&](std::size_t i) { return rows + (Rows == 1 ? i : std::min(i, count - 1)) * (n + 1); };
-  const auto hand_on = [&](std::size_t i, const TileOutcome* tried, const Scratch& rest, const Out& out) {
-    const Task task{is_complex<T>, std::numeric_limits<RealOf<T>>::digits, options,
-                    first_stage<Method, is_complex<T>>(seeds), tried};
-    solve_in_stages(std::span(row(i), n + 1), task, rest, out);
-  };
-  // Calls `start(first)` for each tile of rows, and then `solve(row, lane, out)` for each row of it.
-  const auto for_each_row = [&](const auto& start, const auto& solve) ROOTNET_INLINE_LAMBDA {
-    for (std::size_t first = 0; first < count; first += Rows) {
-      start(first);
-      for (std::size_t lane = 0; lane < Rows && first + lane < count; ++lane) {
-        const Out out = sink.destination(first + lane);
-        solve(first + lane, lane, out);
-        order_like(seeds, scratch, out);
-        sink.finish(out);
-      }
-    }
-  };
-
-  constexpr bool has_formulas = polishable<T> && !is_complex<T>;
-  if constexpr (has_formulas && DefersToFormulas<Seeds>) {
-    if (n == 2) {
-      Quadratics<T, Rows> tile;
-      return for_each_row(
-          [&](std::size_t first) ROOTNET_INLINE_LAMBDA {
-            for (std::size_t lane = 0; lane < Rows; ++lane) tile.load(lane, row(first + lane));
-            in_lanes<Working<T>, Rows>([&](const auto& lanes) ROOTNET_INLINE_LAMBDA { tile.solve(lanes); });
-          },
-          [&](std::size_t i, std::size_t lane, const Out& out) ROOTNET_INLINE_LAMBDA {
-            if (!tile.write(lane, out)) hand_on(i, nullptr, scratch, out);
-          });
-    }
-  }
-  if constexpr (polishable<T>) {
-    // From degree 32 on, it pays to see first whether the polynomial is one in x^k.
-    const bool is_sparse =
-        Rows == 1 && n >= 32 && DefersToFormulas<Seeds> && rows[1] == T(0) && rows[n - 1] == T(0);
-    if (n > (has_formulas ? 1 : 0) && n < large_degree && !is_sparse) {
-      Tile<T, Rows> tile(n, scratch);
-      std::array<bool, Rows> loaded;
-      return for_each_row(
-          [&](std::size_t first) ROOTNET_INLINE_LAMBDA {
-            const bool normalise = Rows > 1 || !tile.template seeds_suffice<Seeds>();
-            for (std::size_t lane = 0; lane < Rows; ++lane)
-              loaded[lane] = tile.load(lane, row(first + lane), normalise);
-            if (Rows > 1 || loaded[0]) tile.template solve<Method>(seeds);
-          },
-          [&](std::size_t i, std::size_t lane, const Out& out) ROOTNET_INLINE_LAMBDA {
-            if (!loaded[lane]) return hand_on(i, nullptr, scratch, out);
-            if (tile.write(lane, out)) return;
-            Scratch rest = scratch;
-            const TileOutcome outcome = tile.outcome(lane, rest);
-            hand_on(i, &outcome, rest, out);
-          });
-    }
-  }
-  for_each_row([](std::size_t /*first*/) {},
-               [&](std::size_t i, std::size_t /*lane*/, const Out& out) ROOTNET_INLINE_LAMBDA {
-                 if constexpr (has_formulas) {
-                   if (n == 1 && solve_linear(row(i), out)) return;
-                 }
-                 hand_on(i, nullptr, scratch, out);
-               });
+/// Calls `visit(lane)` for each row of the set.
+template <class Visit>
+ROOTNET_INLINE void for_each_lane(RowSet rows, const Visit& visit) {
+  for (; rows != 0; rows &= rows - 1) visit(static_cast<std::size_t>(std::countr_zero(rows)));
 }
 
-template <class Real>
-struct OneRow {
-  const Destination<Real>& out;
+/// Solves rows of one degree that stand back to back, `Rows` at a time. Row i is written to
+/// `sink.outputs()[i]`. The sink is told beforehand of rows that should have simple roots, and afterwards of
+/// each that has been through the pipeline.
+template <class Method, std::size_t Rows, class T, class Seeds, class Sink>
+struct Router {
+  const T* rows;
+  std::size_t count;
+  std::size_t n;
+  const Seeds& seeds;
+  const Options& options;
+  Scratch scratch;
+  Sink& sink;
 
-  const Destination<Real>& destination(std::size_t /*row*/) const { return out; }
-  void finish(const Destination<Real>& /*written*/) const {}
+  ROOTNET_INLINE void run() const {
+    constexpr bool is_real = polishable<T> && !is_complex<T>;
+    if constexpr (Rows > 1 && is_real && MaySuffice<Seeds>) {
+      if (n == 2 && defers_to_formulas(seeds, n)) return solve_quadratics();
+    }
+    if constexpr (polishable<T>) {
+      // From degree 32 on, it pays to see first whether the polynomial is one in x^k.
+      const bool is_sparse =
+          Rows == 1 && n >= 32 && IsFallback<Seeds> && rows[1] == T(0) && rows[n - 1] == T(0);
+      if (n > (is_real ? 1 : 0) && n < large_degree && !is_sparse) return solve_in_tiles();
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      if constexpr (is_real) {
+        if (n == 1 && solve_linear(row(i), sink.outputs()[i])) continue;
+      }
+      hand_on(i, nullptr, scratch);
+    }
+  }
+
+ private:
+  ROOTNET_INLINE const T* row(std::size_t i) const { return rows + i * (n + 1); }
+
+  ROOTNET_INLINE void solve_quadratics() const {
+    for (std::size_t first = 0; first < count; first += Rows) {
+      const std::size_t used = std::min(Rows, count - first);
+      Quadratics<T, Rows> tile;
+      tile.load(row(first), used);
+      RowSet simple = 0;
+      in_lanes<Working<T>, Rows>(
+          [&](const auto& lanes) ROOTNET_INLINE_LAMBDA { simple |= tile.solve(lanes); }, simd::Wide{});
+      sink.expect_simple_roots(first, used);
+      const auto outputs = sink.outputs();
+#pragma GCC unroll 4
+      for (std::size_t lane = 0; lane < used; ++lane) {
+        const auto out = outputs[first + lane];
+        tile.write(lane, out.roots, out.radii);
+        *out.report = {.degree = 2};
+      }
+      for_each_lane(first_rows(used) & ~simple, [&](std::size_t lane) ROOTNET_INLINE_LAMBDA {
+        if (!tile.has_double_root(lane)) return hand_on(first + lane, nullptr, scratch);
+        std::fill_n(outputs[first + lane].multiplicities, 2, 2);
+      });
+    }
+  }
+
+  void solve_in_tiles() const {
+    Scratch rest = scratch;
+    Tile<T, Rows> tile(n, rest);
+    // Rows that the seeds fail wait here until they fill a tile, so that no other row waits for them.
+    struct Waiting {
+      std::size_t row;
+      Report report;
+    };
+    constexpr bool can_wait = Rows > 1 && !IsFallback<Seeds>;
+    [[maybe_unused]] std::array<Waiting, can_wait ? 2 * Rows : 0> waiting;
+    [[maybe_unused]] std::size_t queued = 0;
+    for (std::size_t first = 0; first < count; first += Rows) {
+      const std::size_t used = std::min(Rows, count - first);
+      sink.expect_simple_roots(first, used);
+      const RowSet passed = solve_tile<Method>(
+          tile, seeds, used, [&](std::size_t lane) { return Waiting{first + lane, {}}; }, rest);
+      if constexpr (can_wait) {
+        for_each_lane(
+            passed, [&](std::size_t lane) { waiting[queued++] = {first + lane, tile.passing_report(lane)}; });
+        while (queued >= Rows || (queued > 0 && first + used == count)) {
+          const std::size_t taken = std::min(Rows, queued);
+          queued -= taken;
+          solve_tile<Aberth>(
+              tile, NewtonPolygonSeeds{}, taken, [&](std::size_t lane) { return waiting[queued + lane]; },
+              rest);
+        }
+      }
+    }
+  }
+
+  /// Solves the rows `entry(0).row` to `entry(used - 1).row`, but returns those that the seeds fail.
+  template <class TileMethod, class TileSeeds, class Entry>
+  ROOTNET_INLINE RowSet solve_tile(Tile<T, Rows>& tile, const TileSeeds& tile_seeds, std::size_t used,
+                                   const Entry& entry, const Scratch& rest) const {
+    const RowSet loaded = tile.load(used, [&](std::size_t lane) { return row(entry(lane).row); });
+    const RowSet complete = loaded == 0 ? 0 : loaded & tile.template solve<TileMethod>(tile_seeds);
+    const auto outputs = sink.outputs();
+    for_each_lane(complete, [&](std::size_t lane) ROOTNET_INLINE_LAMBDA {
+      const auto out = outputs[entry(lane).row];
+      tile.write(lane, out.roots, out.radii);
+      *out.report = tile.report(lane, entry(lane).report);
+      order_like(seeds, rest, out);
+    });
+    if (complete == first_rows(used)) [[likely]]
+      return 0;
+
+    for_each_lane(first_rows(used) & ~loaded,
+                  [&](std::size_t lane) { hand_on(entry(lane).row, nullptr, rest); });
+    const RowSet passed = loaded & tile.passed();
+    const RowSet hard = loaded & ~(complete | passed);
+    if (hard != 0) tile.prepare_outcomes();
+    for_each_lane(hard, [&](std::size_t lane) {
+      Scratch beyond = rest;
+      const TileOutcome outcome = tile.outcome(lane, beyond, entry(lane).report);
+      hand_on(entry(lane).row, &outcome, beyond);
+    });
+    return passed;
+  }
+
+  ROOTNET_NOINLINE void hand_on(std::size_t i, const TileOutcome* tried, const Scratch& rest) const {
+    const Task task{is_complex<T>, std::numeric_limits<RealOf<T>>::digits, options,
+                    first_stage<Method, is_complex<T>>(seeds), tried};
+    solve_in_stages(std::span(row(i), n + 1), task, rest, sink.outputs()[i]);
+    order_like(seeds, rest, sink.outputs()[i]);
+    sink.finish(i);
+  }
 };
 
-/// Solves one row of ascending coefficients, which must not be empty.
+/// The sink of a single call.
+template <class Real>
+struct OneRow {
+  Destination<Real> out;
+  std::size_t degree;
+
+  const OneRow& outputs() const { return *this; }
+  const Destination<Real>& operator[](std::size_t /*row*/) const { return out; }
+  void expect_simple_roots(std::size_t /*first*/, std::size_t /*count*/) const {
+    std::fill_n(out.multiplicities, degree, 1);
+  }
+  void finish(std::size_t /*row*/) const {}
+};
+
+/// Solves one row of ascending coefficients, which must not be empty, without the formulas' short path.
 template <class Method, class T, class Seeds>
-void solve_row(std::span<const T> a, const Seeds& seeds, const Options& options, const Scratch& scratch,
+void route_row(std::span<const T> a, const Seeds& seeds, const Options& options, const Scratch& scratch,
                const Destination<RealOf<T>>& out) {
-  OneRow<RealOf<T>> sink{out};
-  route<Method, 1>(a.data(), 1, a.size() - 1, seeds, options, scratch, sink);
+  OneRow<RealOf<T>> sink{out, a.size() - 1};
+  Router<Method, 1, T, Seeds, OneRow<RealOf<T>>>{a.data(), 1, sink.degree, seeds, options, scratch, sink}
+      .run();
+}
+
+/// The same with it. `scratch()` is called only if there is a need.
+template <class Method, class T, class Seeds, class GetScratch>
+ROOTNET_INLINE void solve_row(std::span<const T> a, const Seeds& seeds, const Options& options,
+                              const GetScratch& scratch, const Destination<RealOf<T>>& out) {
+  if constexpr (polishable<T> && MaySuffice<Seeds>) {
+    const std::size_t n = a.size() - 1;
+    if (n >= 2 && defers_to_formulas(seeds, n) && solve_low_degree(a.data(), n, out)) return;
+  }
+  route_row<Method>(a, seeds, options, scratch(), out);
 }
 
 }  // namespace rootnet::detail

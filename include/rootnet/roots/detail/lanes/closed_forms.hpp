@@ -153,27 +153,40 @@ ROOTNET_INLINE std::array<simd::Complex<P>, 4> quartic_roots(const Term& a, cons
   return {first[0], first[1], second[0], second[1]};
 }
 
+/// Calls `take(roots)` with an array of the n roots of the polynomial with these coefficients.
+template <class P, std::size_t LeastDegree = 1, class Coefficients, class Take>
+ROOTNET_INLINE void closed_form_roots(std::size_t n, const Coefficients& coefficient, const Take& take) {
+  const auto scale = reciprocal(coefficient(n));
+  const auto monic = [&](std::size_t k) ROOTNET_INLINE_LAMBDA { return coefficient(k) * scale; };
+  if (n == 3) return take(cubic_roots<P>(monic(2), monic(1), monic(0)));
+  if (n == 4) return take(quartic_roots<P>(monic(3), monic(2), monic(1), monic(0)));
+  if constexpr (LeastDegree <= 2) {
+    if (n == 2) return take(quadratic_roots(monic(1) * P(0.5), monic(0)));
+  }
+  if constexpr (LeastDegree <= 1) take(std::array{simd::Complex<P>(-monic(0))});
+}
+
+/// The pack that starts at item i of N values, each of which is the same in all lanes of a row. Lanes past
+/// the last value repeat it.
+template <class Lanes, class Value, std::size_t N>
+ROOTNET_INLINE Value pack_at(const Lanes& lanes, const std::array<Value, N>& values, std::size_t i) {
+  constexpr std::size_t width = std::min(N, Lanes::items_per_pack);
+  Value pack = values[i];
+#pragma GCC unroll 4
+  for (std::size_t j = 1; j < width; ++j)
+    pack = select(lanes.index(0) < int(j), pack, values[std::min(i + j, N - 1)]);
+  return pack;
+}
+
 template <class Lanes>
 ROOTNET_INLINE void seed_by_closed_form(const Lanes& lanes) {
-  using P = typename Lanes::Pack;
-  using Complex = typename Lanes::Complex;
-  const std::size_t n = lanes.degree();
-  const auto scale = reciprocal(lanes.coefficient(n));
-  const auto monic = [&](std::size_t k) ROOTNET_INLINE_LAMBDA { return lanes.coefficient(k) * scale; };
-  const auto set = [&]<std::size_t N>(const std::array<Complex, N>& roots) ROOTNET_INLINE_LAMBDA {
-    constexpr std::size_t width = std::min(N, Lanes::items_per_pack);
+  closed_form_roots<typename Lanes::Pack>(
+      lanes.degree(), [&](std::size_t k) ROOTNET_INLINE_LAMBDA { return lanes.coefficient(k); },
+      [&](const auto& roots) ROOTNET_INLINE_LAMBDA {
 #pragma GCC unroll 4
-    for (std::size_t i = 0; i < N; i += Lanes::items_per_pack) {
-      Complex pack = roots[i];
-#pragma GCC unroll 4
-      for (std::size_t j = 1; j < width; ++j) pack = select(lanes.index(0) < P(j), pack, roots[j]);
-      lanes.set(i, pack);
-    }
-  };
-  if (n == 1) set(std::array{Complex(-monic(0))});
-  if (n == 2) set(quadratic_roots(monic(1) * P(0.5), monic(0)));
-  if (n == 3) set(cubic_roots<P>(monic(2), monic(1), monic(0)));
-  if (n == 4) set(quartic_roots<P>(monic(3), monic(2), monic(1), monic(0)));
+        for (std::size_t i = 0; i < roots.size(); i += Lanes::items_per_pack)
+          lanes.set(i, pack_at(lanes, roots, i));
+      });
 }
 
 }  // namespace rootnet::detail

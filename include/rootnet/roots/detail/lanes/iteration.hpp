@@ -1,9 +1,10 @@
 #pragma once
 
-// The simultaneous iteration, written once for both methods, both precisions and both layouts.
+// The simultaneous iteration in float, written once for both methods and both layouts.
 
 #include <rootnet/polynomial/detail/lane_horner.hpp>
-#include <rootnet/roots/detail/lanes/ring.hpp>
+#include <rootnet/roots/detail/lanes/iterates.hpp>
+#include <rootnet/roots/detail/lanes/sorting_network.hpp>
 #include <rootnet/simd/layout.hpp>
 
 #include <algorithm>
@@ -24,136 +25,196 @@ struct IndexRange {
   std::size_t last;
 };
 
-template <class T, bool IsComplex, std::size_t Rows>
+/// A single row is never sorted in lanes.
+struct NoNetwork {
+  explicit NoNetwork(std::size_t /*n*/) {}
+};
+
+template <bool IsComplex, std::size_t Rows>
 struct Iteration {
   std::size_t degree;
-  Column<T> coefficients;
-  Ring<T, Rows> ring;
-  T* settled;                   ///< 1 for an iterate that has stopped, else 0.
+  Column<float> coefficients;
+  Iterates<Rows> iterates;
+  float* settled;               ///< 1 for an iterate that has stopped, else 0.
   std::uint32_t* active_packs;  ///< The packs that still have a moving lane.
+  std::conditional_t<Rows == 1, NoNetwork, SortingNetwork> network;
 
   /// An iterate that drowns in rounding noise before it arrives shows that the precision is too low, and
-  /// can keep its neighbours from ever settling. In float, the row then stops after this many more sweeps.
-  static constexpr int patience = std::is_same_v<T, float> ? 6 : max_lane_sweeps;
+  /// can keep its neighbours from ever settling. The row then stops after this many more sweeps.
+  static constexpr int patience = 6;
+
+  /// Below this, moving a row's unsettled iterates together costs more than it saves.
+  static constexpr std::size_t least_packed_degree = 16;
 
   static constexpr std::size_t bytes(std::size_t n) {
-    return (3 * (n + max_lanes) * Rows + 2 * Ring<T, Rows>::items(n)) * sizeof(T) +
-           n * sizeof(std::uint32_t) + 4 * Scratch::alignment;
+    return (5 * padded<Rows>(n + 1) + 2 * max_lanes) * sizeof(float) + n * Rows * sizeof(std::uint32_t) +
+           4 * Scratch::alignment;
   }
 
   ROOTNET_INLINE Iteration(std::size_t n, Scratch& scratch)
       : degree(n),
-        coefficients(Column<T>::take(scratch, (n + max_lanes) * Rows)),
-        ring(n, scratch),
-        settled(scratch.take<T>((n + max_lanes) * Rows)),
-        active_packs(scratch.take<std::uint32_t>(n)) {}
+        coefficients(Column<float>::take(scratch, padded<Rows>(n + 1))),
+        iterates(n, scratch),
+        settled(scratch.take<float>(padded<Rows>(n))),
+        active_packs(scratch.take<std::uint32_t>(n * Rows)),
+        network(n) {}
 
-  /// Readies the seeds in the ring for the first sweep.
+  /// Readies the seeds for the first sweep, in all rows but those that are `done`.
   template <class Lanes>
-  ROOTNET_INLINE void start(const Lanes& lanes) const {
-    ring.close(lanes);
-    for (std::size_t i = 0; i < degree; i += Lanes::items_per_pack) lanes.store(settled, i, 0);
-    if constexpr (Rows == 1) std::fill_n(settled + degree, max_lanes, T(1));
+  ROOTNET_INLINE void start(const Lanes& lanes, const typename Lanes::Mask& done = {}) const {
+    for (std::size_t i = 0; i < degree; i += Lanes::items_per_pack) {
+      lanes.store(settled, i, where(done, typename Lanes::Pack(1)));
+    }
   }
 
-  /// The length of `settled` for one row. The flags past the degree are set.
-  std::size_t flags() const { return degree + max_lanes; }
-
   /// Sweeps a range of iterates until all settle, at most `limit` times, and returns each row's count
-  /// of sweeps. If `target` is the ring itself, each pack sees the moves of those before it.
+  /// of sweeps. If `target` is the iterates themselves, each pack sees the moves of those before it.
   template <class Method>
-  std::array<T, Rows> sweep(IndexRange items, int limit, const Ring<T, Rows>& target) const {
-    std::array<T, Rows> counts;
-    in_lanes<T, Rows>(
-        [&]<class Lanes>(const Lanes& lanes) ROOTNET_INLINE_LAMBDA {
-          std::uint32_t* const packs = active_packs + items.first;
-          std::size_t busy = 0;
-          for (std::size_t item = items.first; item < items.last; item += Lanes::items_per_pack) {
-            // The last pack backs up rather than run past the end.
-            const std::size_t i = std::min(item, degree - std::min(degree, Lanes::items_per_pack));
-            packs[busy] = static_cast<std::uint32_t>(i);
-            busy += limit > 1 || any(lanes.load(settled, i) < 1);
-          }
-          typename Lanes::Pack count = 0;
-          typename Lanes::Pack sweeps_since_stuck = 0;
-          typename Lanes::Mask stuck{};
-          for (int pass = 0; pass < limit && busy > 0; ++pass) {
-            typename Lanes::Mask moved{};
-            const auto patient = sweeps_since_stuck < patience;
-            std::size_t still_busy = 0;
-            for (std::size_t k = 0; k < busy; ++k) {
-              const std::uint32_t i = packs[k];
-              const auto moving = lanes.load(settled, i) < 1;
-              const auto [arrived, in_noise] = update<Method>(lanes, i, moving, target);
-              const auto still_moving = moving & !(arrived | in_noise) & patient;
-              stuck = stuck | (moving & in_noise & !arrived);
-              lanes.store(settled, i, where(!still_moving, typename Lanes::Pack(1)));
-              moved = moved | moving;
-              packs[still_busy] = i;
-              still_busy += any(still_moving);
-            }
-            busy = still_busy;
-            sweeps_since_stuck += where(lanes.any_in_row(stuck), typename Lanes::Pack(1));
-            count += where(lanes.any_in_row(moved), typename Lanes::Pack(1));
-          }
-          lanes.put(counts.data(), 0, count);
-        },
-        simd::Wide{Rows > 1 || degree > 32 / sizeof(T)});
+  std::array<float, Rows> sweep(IndexRange items, int limit, const Iterates<Rows>& target) const {
+    std::array<float, Rows> counts{};
+    const auto kernel = [&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
+      sweep<Method, Layout<simd::Floats<Isa>, Rows>>(items, limit, target.points, counts.data());
+    };
+    simd::dispatch(kernel, simd::Wide{Rows > 1 || degree > 8});
     return counts;
   }
 
+  template <class Method>
+  std::array<float, Rows> sweep() const {
+    return sweep<Method>({0, degree}, max_lane_sweeps, iterates);
+  }
+
  private:
-  template <class Mask>
-  struct Verdict {
-    Mask arrived;
-    Mask in_noise;
+  template <class Method, class Lanes, class P = typename Lanes::Pack>
+  ROOTNET_INLINE void sweep(IndexRange items, int limit, Column<float> target, float* counts) const {
+    using Mask = typename Lanes::Mask;
+    // A small step alone proves nothing: a very close or very far neighbour causes one too.
+    constexpr auto tolerance = static_cast<float>(Method::last_step);
+    constexpr float epsilon = std::numeric_limits<float>::epsilon();
+    const float last_step = std::max(tolerance / static_cast<float>(end()), 4 * epsilon);
+    const float reach = direct_limit(degree);
+
+    std::array<float, Rows> last_passes;
+    last_passes.fill(max_lane_sweeps);
+    std::uint32_t* const packs = active_packs + items.first;
+    std::size_t busy = list_moving_packs<Lanes>(items, packs, Rows == 1 && limit > 1);
+    for (int pass = 1; pass <= limit && busy > 0; ++pass) {
+      std::size_t still_busy = 0;
+      for (std::size_t k = 0; k < busy; ++k) {
+        const std::uint32_t pack = packs[k];
+        const Lanes lanes{pack % Rows};
+        const std::size_t i = pack / Rows;
+        const Mask moving = is_moving(lanes, i);
+        auto z = lanes.load(iterates.points, i);
+        if constexpr (Lanes::items_per_pack > 1) z = select(lanes.index(i) < end(), z, {1});
+        const auto [p, step] = correct<Method>(lanes, i, z, reach);
+        const P residual = taxicab(p.value);
+        const P length = taxicab(step);
+        const Mask arrived = (length <= last_step * taxicab(z)) & (residual <= tolerance * p.magnitude);
+        const Mask above_noise = residual > epsilon * p.magnitude;  // and not NaN
+        const Mask moves = moving & (length <= std::numeric_limits<float>::max()) & (arrived | above_noise);
+        lanes.store(target, i, select(moves, z - Method::restrain(step, z, degree), z));
+
+        const P last_pass = lanes.spread(last_passes.data(), 0);
+        const Mask still_moving = moving & above_noise & !arrived & (last_pass > pass);
+        if (const Mask stuck = moving & !(above_noise | arrived); any(stuck)) [[unlikely]] {
+          lanes.put(last_passes.data(), 0,
+                    select(lanes.any_in_row(stuck), min(last_pass, pass + patience), last_pass));
+        }
+        lanes.store(settled, i, select(still_moving, P(0), P(1)));
+        lanes.put(counts, 0, Rows == 1 ? P(pass) : select(moving, P(pass), lanes.spread(counts, 0)));
+        packs[still_busy] = pack;
+        still_busy += any(still_moving);
+      }
+      busy = still_busy;
+      // A pack is swept as long as one of its rows needs it. So once many iterates have settled, each row
+      // moves the rest to its front. The schedule is fixed, so that no row depends on its neighbours.
+      if constexpr (Rows > 1) {
+        if (busy == 0 || degree < least_packed_degree || (pass != 4 && pass != 5)) continue;
+        for (Lanes lanes{0}; lanes.first_row < Rows; lanes.first_row += P::size)
+          network.sort(lanes, settled, iterates.points.re, iterates.points.im);
+        busy = list_moving_packs<Lanes>(items, packs, false);
+      }
+    }
+  }
+
+  /// Lists each pack by the place of its first value. An iterate waits for the one before it in its row, so
+  /// packs of different rows take turns.
+  template <class Lanes>
+  ROOTNET_INLINE std::size_t list_moving_packs(IndexRange items, std::uint32_t* packs, bool all_move) const {
+    std::size_t busy = 0;
+    for (std::size_t i = items.first; i < items.last; i += Lanes::items_per_pack) {
+      for (Lanes lanes{0}; lanes.first_row < Rows; lanes.first_row += Lanes::rows_per_pack) {
+        packs[busy] = static_cast<std::uint32_t>(lanes.at(i));
+        busy += all_move || any(is_moving(lanes, i));
+      }
+    }
+    return busy;
+  }
+
+  ROOTNET_INLINE int end() const { return static_cast<int>(degree); }
+
+  template <class Lanes>
+  ROOTNET_INLINE auto is_moving(const Lanes& lanes, std::size_t i) const {
+    const auto moving = lanes.load(settled, i) < 1;
+    if constexpr (Lanes::items_per_pack > 1) return moving & (lanes.index(i) < end());
+    return moving;
+  }
+
+  template <class P>
+  struct Step {
+    Evaluation<P> p;
+    simd::Complex<P> step;
   };
 
-  /// Moves one pack of iterates.
-  template <class Method, class Lanes>
-  ROOTNET_INLINE auto update(const Lanes& lanes, std::size_t i, const typename Lanes::Mask& moving,
-                             const Ring<T, Rows>& target) const {
-    using P = typename Lanes::Pack;
-    const auto z = lanes.load(ring.points, i);
+  /// The method's step for the pack z of iterates, which starts at item i.
+  template <class Method, class Lanes, class P = typename Lanes::Pack>
+  ROOTNET_INLINE Step<P> correct(const Lanes& lanes, std::size_t i, const simd::Complex<P>& z,
+                                 float reach) const {
+    using Correction = typename Method::template Correction<P>;
     const auto coefficient = [&](std::size_t k) ROOTNET_INLINE_LAMBDA {
       return lanes.template spread<IsComplex>(coefficients, k);
     };
-    const auto gap = [&](std::size_t j) ROOTNET_INLINE_LAMBDA { return z - lanes.load(ring.points, i + j); };
+    typename Method::template Evaluator<P, decltype(coefficient)> evaluator(coefficient, degree, z, reach);
+    Correction correction(coefficient(degree), evaluator);
+
+    // If the lanes hold different iterates of one row, each must meet all, and pass over its own.
+    constexpr bool meets_itself = Lanes::items_per_pack > 1;
+    const auto gap = [&](std::size_t j) ROOTNET_INLINE_LAMBDA {
+      const auto plain = z - lanes.template spread<true>(iterates.points, meets_itself || j > i ? j : j - 1);
+      if constexpr (meets_itself && !Correction::ignores_zero_gap) {
+        return select(lanes.is_item(i, j), evaluator.inverse_scale(), plain);
+      } else {
+        return plain;
+      }
+    };
 
     // Evaluation is a chain of dependent steps, and the gaps fill its waits.
-    typename Method::template Evaluator<P, decltype(coefficient)> evaluator(coefficient, degree, z);
-    typename Method::template Correction<P> correction(coefficient(degree), evaluator.scale());
-    evaluator.step();
-    std::size_t j = 1;
-    if constexpr (requires { correction.add(z, z, z, z); }) {
-      for (; j + 3 < degree; j += 4) {
-        evaluator.step();
-        evaluator.step();
-        correction.add(gap(j), gap(j + 1), gap(j + 2), gap(j + 3));
-        evaluator.step();
-        evaluator.step();
+    const auto walk = [&]<bool MayReverse>(std::bool_constant<MayReverse>) ROOTNET_INLINE_LAMBDA {
+      std::size_t j = 0;
+      if constexpr (!meets_itself) evaluator.template step<MayReverse>(), ++j;
+      if constexpr (requires { correction.add(z, z, z, z); }) {
+        for (; j + 3 < degree; j += 4) {
+          evaluator.template step<MayReverse>();
+          evaluator.template step<MayReverse>();
+          correction.add(gap(j), gap(j + 1), gap(j + 2), gap(j + 3));
+          evaluator.template step<MayReverse>();
+          evaluator.template step<MayReverse>();
+        }
       }
-    }
-    for (; j < degree; ++j) {
-      evaluator.step();
-      correction.add(gap(j));
+      for (; j < degree; ++j) {
+        evaluator.template step<MayReverse>();
+        correction.add(gap(j));
+      }
+    };
+    // Choosing between two coefficients is free in AVX-512, and worth a second copy of the loop in AVX2.
+    if constexpr (P::Isa::bytes == 32) {
+      evaluator.reverses() ? walk(std::true_type{}) : walk(std::false_type{});
+    } else {
+      walk(std::true_type{});
     }
     const Evaluation<P> p = evaluator.result();
-    const auto step = correction.step(p);
-
-    // A small step alone proves nothing: a very close or very far neighbour causes one too.
-    constexpr T tolerance = T(Method::last_step * (sizeof(T) == sizeof(float) ? 1 : 1e-5));
-    constexpr T epsilon = std::numeric_limits<T>::epsilon();
-    const T last_step = std::max(tolerance / static_cast<T>(static_cast<int>(degree)), 4 * epsilon);
-    const P residual = taxicab(p.value);
-    const P length = taxicab(step);
-    const auto arrived = (length <= last_step * taxicab(z)) & (residual <= tolerance * p.magnitude);
-    const auto in_noise = !(residual > epsilon * p.magnitude);  // or NaN
-    const auto finite = length <= std::numeric_limits<T>::max();
-    target.store(lanes, i,
-                 select(moving & finite & (arrived | !in_noise), z - Method::restrain(step, z, degree),
-                        lanes.load(target.points, i)));
-    return Verdict<typename Lanes::Mask>{arrived, in_noise};
+    return {p, correction.step(p)};
   }
 };
 

@@ -31,27 +31,26 @@ void for_each_chunk(std::size_t count, Team& team, const Body& body) {
 /// Sweeps until every iterate has settled or max_lane_sweeps is reached, and returns the count. Each sweep
 /// sees only the one before, so the order of the chunks does not matter.
 template <class Method, bool IsComplex>
-int sweep_in_chunks(const Iteration<float, IsComplex, 1>& iteration, Team& team, Scratch scratch) {
+int sweep_in_chunks(const Iteration<IsComplex, 1>& iteration, Team& team, Scratch scratch) {
   const std::size_t n = iteration.degree;
-  const Ring<float, 1> next(n, scratch);
-  const auto copy = [&](const Ring<float, 1>& from, const Ring<float, 1>& to) {
-    std::copy_n(from.points.re, 2 * n, to.points.re);
-    std::copy_n(from.points.im, 2 * n, to.points.im);
+  const Iterates<1> next(n, scratch);
+  const auto copy = [&](const Iterates<1>& from, const Iterates<1>& to) {
+    std::copy_n(from.points.re, n, to.points.re);
+    std::copy_n(from.points.im, n, to.points.im);
   };
-  copy(iteration.ring, next);
+  copy(iteration.iterates, next);
   int sweeps = 0;
   int sweeps_in_vain = 0;
   std::size_t settled_before = 0;
   for (; sweeps < max_lane_sweeps && !team.cancelled(); ++sweeps) {
-    const auto settled =
-        static_cast<std::size_t>(std::count(iteration.settled, iteration.settled + iteration.flags(), 1.0F));
+    const auto settled = static_cast<std::size_t>(std::count(iteration.settled, iteration.settled + n, 1.0F));
     // The last few can be held up for ever by neighbours that stopped in the noise.
     sweeps_in_vain =
         settled == std::exchange(settled_before, settled) && settled > n / 2 ? sweeps_in_vain + 1 : 0;
-    if (settled == iteration.flags() || sweeps_in_vain == iteration.patience) break;
-    team.note_unsettled(iteration.flags() - settled);
+    if (settled == n || sweeps_in_vain == iteration.patience) break;
+    team.note_unsettled(n - settled);
     for_each_chunk(n, team, [&](IndexRange chunk) { iteration.template sweep<Method>(chunk, 1, next); });
-    copy(next, iteration.ring);
+    copy(next, iteration.iterates);
   }
   return sweeps;
 }
@@ -64,7 +63,7 @@ TileOutcome run_scaled_tile(const void* seeder, std::span<const double> parts, c
   const std::size_t n = parts.size() / (is_complex<T> ? 2 : 1) - 1;
   Tile<T, 1> tile(n, scratch);
   for (std::size_t k = 0; k <= n; ++k)
-    tile.set(0, k, parts[is_complex<T> ? 2 * k : k], is_complex<T> ? parts[2 * k + 1] : 0);
+    tile.set(k, parts[is_complex<T> ? 2 * k : k], is_complex<T> ? parts[2 * k + 1] : 0);
   tile.set_scaling(scaling);
   if (n < large_degree) {
     tile.template solve<Method>(seeds);
@@ -72,8 +71,9 @@ TileOutcome run_scaled_tile(const void* seeder, std::span<const double> parts, c
   }
 
   const bool declined = tile.seed(seeds) != 0;
+  if (declined) tile.seed(NewtonPolygonSeeds{});
   const int sweeps = sweep_in_chunks<Method>(tile.iteration, team, scratch);
-  tile.proof.gather(tile.iteration.ring);
+  tile.proof.gather(tile.iteration.iterates);
   std::atomic<int> most_passes = 0;
   for_each_chunk(tile.proof.longest(), team, [&](IndexRange chunk) {
     const auto passes = static_cast<int>(tile.proof.prove(chunk)[0]);

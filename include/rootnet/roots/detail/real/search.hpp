@@ -76,15 +76,14 @@ ROOTNET_INLINE bool solve_by_formula(const Coefficients& p, const Target& target
   if (p.degree == 1) {
     roots[0] = -p.first[0] / p.first[1];
   } else {
-    Quadratics<double, 1> formula;
-    formula.load(0, p.first);
-    simd::dispatch([&]<class Isa>(Isa)
-                       ROOTNET_INLINE_LAMBDA { formula.solve(Layout<simd::Pack<double, Isa>, 1>{0}); });
     std::complex<double> pair[2];
     double radii[2];
     int multiplicities[2];
     Report report;
-    if (!formula.write(0, {pair, radii, multiplicities, &report})) return false;
+    const Destination<double> out{pair, radii, multiplicities, &report};
+    if (!simd::dispatch([&]<class Isa>(Isa)
+                            ROOTNET_INLINE_LAMBDA { return solve_quadratic<Isa>(p.first, out); }))
+      return false;
     if (pair[0].imag() != 0) return true;
     roots[0] = pair[0].real();
     roots[1] = pair[1].real();

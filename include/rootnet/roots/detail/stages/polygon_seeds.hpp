@@ -22,7 +22,7 @@ ROOTNET_COLD inline void seed_from_polygon(State& state) {
     const Term& a = state.terms.all[k];
     logs[k] = a.exponent + (a.modulus > 0 ? std::log2(a.modulus) : 0);
   }
-  newton_polygon(Layout<Double, 1>{0}, n, logs, log_moduli);
+  newton_polygon(n, logs, log_moduli);
   spread_angles(state.open, turns);
   for (std::size_t i = 0; i < state.open; ++i)
     state.discs[i] = Disc::iterate(from_polar(log_moduli[i], turns[i]));
