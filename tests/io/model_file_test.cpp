@@ -110,7 +110,7 @@ TEST_CASE("a file that is cut short anywhere is refused") {
 
 TEST_CASE("a mis-shaped or newer file is refused, with the place and the value") {
   const auto refused = [](const char* place, const char* value, const char* message) {
-    auto document = nlohmann::json::parse(model_to_json(pretrained_seeds(3)));
+    auto document = nlohmann::json::parse(std::ifstream(SAVED_MODELS "/seeds_version_1.json"));
     document[nlohmann::json::json_pointer(place)] = nlohmann::json::parse(value);
     CHECK_THROWS_WITH_AS(model_from_json<NeuralSeeds>(document.dump()), doctest::Contains(message),
                          std::invalid_argument);
@@ -126,6 +126,7 @@ TEST_CASE("a mis-shaped or newer file is refused, with the place and the value")
   refused("/model/degree", "4", "the number of inputs");
   refused("/model/degree", "1000000000000", "degree is 1000000000000");
   refused("/model/complex_family", "0", "true or false");
+  refused("/model/outputs", "\"poles\"", "roots or factors");
   refused("/model/ranges/0", "[2, 1]", "the low end of a range is 2");
   refused("/model/network/inputs", "99999999999", "weights/0 is a list of 10");
   refused("/model/network/layers", "[]", "layers is a list of 0");
