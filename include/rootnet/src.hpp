@@ -12,6 +12,7 @@
 
 #define ROOTNET_SOURCE
 
+#include <rootnet/eigenproblem.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
 #include <rootnet/roots.hpp>
 #include <rootnet/roots/detail/entry.hpp>

@@ -165,6 +165,7 @@ TEST_CASE("a symmetric double well has even and odd modes, and a tilted one is m
     const auto modes = solve_modes(Problem{.q = q, .interval = {centre - reach, centre + reach}}, {1, 4});
     REQUIRE(modes.status == Status::converged);
     CHECK(modes.mixed == std::vector(4, false));
+    CHECK((modes.extent[0] < centre - 4 && centre + 4 < modes.extent[1]));
     for (std::size_t k = 0; k < 4; ++k) {
       const auto y = modes.eigenfunction(k);
       const double parity = k % 2 == 0 ? -1 : 1;
@@ -176,6 +177,8 @@ TEST_CASE("a symmetric double well has even and odd modes, and a tilted one is m
   }
   const Problem tilted{.q = [](double x) { return x * x * (x * x - 20) + 1e-11 * x; }, .interval = line};
   CHECK(solve_modes(tilted, 1).mixed[0]);
+  const auto lopsided = [](double x) { return x * x * (x * x - 20) + (x > 5.2 ? 0.01 : 0); };
+  CHECK(solve_modes(Problem{.q = lopsided, .interval = line}, 1).mixed[0]);
   CHECK(solve_modes(oscillator, 9).mixed == std::vector(9, false));
 }
 

@@ -66,6 +66,25 @@ TEST_CASE("the Kronig-Penney model meets its dispersion relation") {
   }
 }
 
+TEST_CASE("several cells of a deep lattice have the eigenvalues of one cell at several phases") {
+  for (const double depth : {30.0, 86.0, 300.0}) {
+    CAPTURE(depth);
+    const auto q = [=](double x) { return depth * std::cos(3 * x + 2.3); };
+    std::vector<double> levels;
+    for (const double phase : {0.0, 2 * pi / 3, -2 * pi / 3}) {
+      const Problem cell{.q = q, .interval = {0, 2 * pi / 3}, .periodic = Periodic{phase}};
+      for (const double level : solve_modes(cell, 2, {.tolerance = 1e-13}).eigenvalues)
+        levels.push_back(level);
+    }
+    std::ranges::sort(levels);
+    const auto modes = solve_modes(Problem{.q = q, .interval = {0, 2 * pi}, .periodic = Periodic{}}, 6,
+                                   {.tolerance = 1e-12});
+    CHECK(modes.status == Status::converged);
+    for (std::size_t k = 0; k < 6; ++k)
+      CHECK(std::abs(modes.eigenvalues.at(k) - levels.at(k)) < 2e-12 * depth);
+  }
+}
+
 TEST_CASE("Bloch waves are orthonormal, even where they are degenerate, and go on for ever") {
   for (const double phase : {0.0, 1e-13, 1.0, pi}) {
     CAPTURE(phase);

@@ -176,6 +176,9 @@ TEST_CASE("a generous cut is safe round zero, the middle and the ends") {
   check_levels({.q = square_well(0.03).q, .interval = {-1e8, 1e8}}, square_well(0.03).levels);
   check_levels({.q = morse_well(10).q, .interval = {-1e4, 1e4}}, morse_well(10).levels);
   check_levels({.q = [](double x) { return -2 / x; }, .interval = {0, 1e12}}, {-1, -0.25});
+  // Ripples that die away are not taken for rounding noise.
+  const auto rippled = [](double x) { return 100 - 10 * std::cos(x) / square(1 + x * x); };
+  CHECK(solve_modes(Problem{.q = rippled, .interval = {-1e8, 1e8}}, 1).eigenvalues.at(0) < 99);
   // Behind this centrifugal barrier, a well binds once it is deeper than pi^2.
   const auto radial = [](double x) { return 2 / (x * x) - (x < 1 ? 1.02 * pi * pi : 0); };
   CHECK(solve_modes(Problem{.q = radial, .interval = {0, 1e6}}, 1).eigenvalues[0] < -0.01);

@@ -2,7 +2,6 @@
 
 #include <rootnet/core/progress.hpp>
 #include <rootnet/eigenproblem/collocation_solution.hpp>
-#include <rootnet/eigenproblem/detail/collocation/checks.hpp>
 #include <rootnet/eigenproblem/detail/collocation/solver.hpp>
 #include <rootnet/eigenproblem/ode_eigenproblem.hpp>
 #include <rootnet/optimize/levenberg_marquardt.hpp>
@@ -15,14 +14,12 @@ namespace rootnet {
 template <class T = double, OptimizerFor<detail::CollocationObjective<T>> Optimizer = LevenbergMarquardt>
 CollocationSolution<T> solve_collocation(const OdeEigenproblem& problem,
                                          const CollocationOptions& options = {}, Optimizer optimizer = {}) {
-  detail::check_problem(problem);
-  detail::check_request(options);
   // A penalty on the weights must not pull lambda towards zero.
   if constexpr (requires { optimizer.unpenalized; }) optimizer.unpenalized = 1;
   const auto trainer = [&](const auto& fit, Eigen::VectorXd& x, const ProgressCallback& callback) -> Summary {
     return optimizer.minimize(fit, x, callback);
   };
-  return detail::CollocationSolver<T>(problem, options, trainer).run();
+  return detail::train_network<T>(problem, options, trainer);
 }
 
 }  // namespace rootnet

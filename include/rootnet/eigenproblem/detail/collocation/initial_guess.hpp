@@ -143,14 +143,14 @@ class InitialGuess {
     const std::optional<bool> at_guess = oscillates(zeros, guess);
     T stride = guess != 0 ? std::abs(guess) / 16 : 1;
     for (int attempt = 0; attempt < most_steps; ++attempt, stride *= stride > 0 ? -1 : -4) {
-      T near = guess;
-      T far = guess + stride;
-      if (const std::optional<bool> there = oscillates(zeros, far); !there || there == at_guess) continue;
-      for (int step = 0; step < most_steps && std::abs(far - near) > precision * std::abs(far); ++step) {
-        const T middle = (near + far) / 2;
-        (oscillates(zeros, middle) == at_guess ? near : far) = middle;
+      T inner = guess;
+      T outer = guess + stride;
+      if (const std::optional<bool> there = oscillates(zeros, outer); !there || there == at_guess) continue;
+      for (int step = 0; step < most_steps && std::abs(outer - inner) > precision * std::abs(outer); ++step) {
+        const T middle = (inner + outer) / 2;
+        (oscillates(zeros, middle) == at_guess ? inner : outer) = middle;
       }
-      return far;
+      return outer;
     }
     return std::nullopt;
   }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <rootnet/core/detail/config.hpp>
 #include <rootnet/core/progress.hpp>
 #include <rootnet/eigenproblem/collocation_solution.hpp>
+#include <rootnet/eigenproblem/detail/collocation/checks.hpp>
 #include <rootnet/eigenproblem/detail/collocation/envelope.hpp>
 #include <rootnet/eigenproblem/detail/collocation/error_estimate.hpp>
 #include <rootnet/eigenproblem/detail/collocation/initial_guess.hpp>
@@ -20,14 +22,18 @@
 
 namespace rootnet::detail {
 
+/// An optimizer with its type erased, so that the solver is compiled once for all of them.
+template <class T>
+using Trainer =
+    std::function<Summary(const CollocationObjective<T>&, Eigen::VectorX<T>&, const ProgressCallback&)>;
+
 /// Trains ever larger networks, each from a rough solution, until one passes the check.
 template <class T>
 class CollocationSolver {
  public:
   using Vector = Eigen::VectorX<T>;
-  using Trainer = std::function<Summary(const CollocationObjective<T>&, Vector&, const ProgressCallback&)>;
 
-  CollocationSolver(const OdeEigenproblem& problem, const CollocationOptions& options, Trainer trainer)
+  CollocationSolver(const OdeEigenproblem& problem, const CollocationOptions& options, Trainer<T> trainer)
       : options_(options),
         equation_{problem, options.mode},
         trainer_(std::move(trainer)),
@@ -166,10 +172,23 @@ class CollocationSolver {
 
   const CollocationOptions& options_;
   ScaledEquation<T> equation_;
-  Trainer trainer_;
+  Trainer<T> trainer_;
   CollocationSolution<T> best_;
   std::size_t epochs_ = 0;
   bool cancelled_ = false;
 };
+
+template <class T>
+CollocationSolution<T> train_network(const OdeEigenproblem& problem, const CollocationOptions& options,
+                                     Trainer<T> trainer) {
+  check_problem(problem);
+  check_request(options);
+  return CollocationSolver<T>(problem, options, std::move(trainer)).run();
+}
+
+#if defined(ROOTNET_SEPARATE_COMPILATION)
+ROOTNET_TEMPLATE CollocationSolution<double> train_network(const OdeEigenproblem&, const CollocationOptions&,
+                                                           Trainer<double>);
+#endif
 
 }  // namespace rootnet::detail

@@ -12,7 +12,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <complex>
 #include <cstddef>
 #include <functional>
 #include <limits>
@@ -170,10 +169,34 @@ class AdaptiveSolver {
     return lambda < request_.ceiling && (threshold_ == infinity || lambda + 2 * error < threshold_);
   }
 
+  /// The distance from mode k to its nearest neighbour.
+  [[nodiscard]] T gap_at(std::size_t k) const {
+    return std::min(k > 0 ? lambdas_[k] - lambdas_[k - 1] : infinity,
+                    k + 1 < lambdas_.size() ? lambdas_[k + 1] - lambdas_[k] : infinity);
+  }
+
+  /// What solving the discrete problem adds to each error.
+  [[nodiscard]] std::vector<T> algebraic_errors(const ErrorEstimate<T>& estimate) const {
+    std::vector<T> errors = iteration_errors_;
+    for (std::size_t k = 0; k < errors.size(); ++k) {
+      const ModeIntegrals<T>& mode = estimate.modes[k];
+      const T correction = std::abs(mode.imbalance / mode.norm);
+      errors[k] +=
+          correction * std::min(T{1}, 100 * correction / std::min(std::abs(gap_at(k)), mode.kinetic + unit_));
+      // A vector that was made orthogonal to its neighbours inherits their faults.
+      if (k > 0 && lambdas_[k] - lambdas_[k - 1] <
+                       SpectrumSlicer<T>::cluster_width * (std::abs(lambdas_[k]) + unit_)) {
+        errors[k] = std::max(errors[k], errors[k - 1]);
+      }
+    }
+    return errors;
+  }
+
   Verdict judge(const ErrorEstimate<T>& estimate) {
     const T shape_tolerance = T(eigenfunction_tolerance(options_));
     const std::size_t count = lambdas_.size();
     Verdict verdict{lambdas_, lambdas_, lambdas_};
+    const std::vector<T> algebra = algebraic_errors(estimate);
     T floor = infinity;  // below which no later mode can lie
     met_ = 0;
     for (std::size_t k = count; k-- > 0;) {
@@ -183,11 +206,8 @@ class AdaptiveSolver {
       const T correction = mode.imbalance / mode.norm;
       const T lambda = verdict.eigenvalues[k] = lambdas_[k] + correction;
       const T energy = mode.kinetic + unit_;
-      const T gap = std::min({k > 0 ? lambdas_[k] - lambdas_[k - 1] : infinity,
-                              k + 1 < count ? lambdas_[k + 1] - lambdas_[k] : infinity, energy});
-      const T separation = std::max(gap, nearly_equal * energy);
-      const T algebra = std::abs(correction) * std::min(T{1}, 100 * std::abs(correction) / std::abs(gap));
-      const T fixed = 8 * epsilon * mode.magnitude + mode.blur + algebra + iteration_errors_[k];
+      const T separation = std::max(std::min(gap_at(k), energy), nearly_equal * energy);
+      const T fixed = 8 * epsilon * mode.magnitude + mode.blur + algebra[k];
       const T allowed = T(options_.tolerance) * std::max(T{1}, std::abs(lambda));
 
       T& error = verdict.errors[k] = std::max(removable + fixed, lambda - floor);
@@ -254,24 +274,6 @@ class AdaptiveSolver {
 
   std::shared_ptr<const ModeWeights<T>> normalised(const ErrorEstimate<T>& estimate,
                                                    std::vector<T> vectors) const {
-    const std::size_t length = mesh_.pieces().size() * piece_weights;
-    const bool complex = vectors.size() > length * lambdas_.size();
-    for (std::size_t k = 0; k < lambdas_.size(); ++k) {
-      const T scale = std::copysign(1 / std::sqrt(estimate.modes[k].norm), estimate.modes[k].sign);
-      if (!complex) {
-        for (std::size_t i = k * length; i < (k + 1) * length; ++i) vectors[i] *= scale;
-        continue;
-      }
-      T* real = &vectors[2 * k * length];
-      T* imaginary = real + length;
-      const std::complex<T> turn =
-          std::polar(std::abs(scale), -std::atan2(imaginary[0] + imaginary[1], real[0] + real[1]));
-      for (std::size_t i = 0; i < length; ++i) {
-        const T old = real[i];
-        real[i] = turn.real() * old - turn.imag() * imaginary[i];
-        imaginary[i] = turn.imag() * old + turn.real() * imaginary[i];
-      }
-    }
     const auto result = std::make_shared<ModeWeights<T>>();
     result->interval = problem_.interval;
     result->bloch = mesh_.bloch();
@@ -283,6 +285,9 @@ class AdaptiveSolver {
     result->joints.push_back(mesh_.pieces().front().low);
     for (const Piece<T>& piece : mesh_.pieces()) result->joints.push_back(piece.high);
     result->weights = std::move(vectors);
+    for (std::size_t k = 0; k < lambdas_.size(); ++k) {
+      result->scale(k, std::copysign(1 / std::sqrt(estimate.modes[k].norm), estimate.modes[k].sign));
+    }
     return result;
   }
 

@@ -30,7 +30,8 @@ class Diagonalisation {
   /// Overwrites both matrices.
   ROOTNET_NOINLINE Diagonalisation(Matrix& s, Matrix& m) {
     Matrix x = Matrix::Identity();
-    simd::dispatch([&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA { whiten<simd::PackOf<T, Isa>>(s, x); });
+    simd::dispatch([&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA { whiten<simd::PackOf<T, Isa>>(s, x); },
+                   simd::Wide{});
     multiply(s, m, x.template topRows<N>());
     for (int j = 0; j < N; ++j) {
       for (int i = 0; i < N; ++i) vectors(i, j) = s(j, i);
@@ -41,10 +42,12 @@ class Diagonalisation {
     const T scale = std::max(m.diagonal().maxCoeff(), std::numeric_limits<T>::min());
     m *= 1 / scale;
     Diagonal d{}, e{};
-    simd::dispatch([&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
-      tridiagonalise<simd::PackOf<T, Isa>>(m, x, d, e);
-      iterate<simd::PackOf<T, Isa>>(d, e, x);
-    });
+    simd::dispatch(
+        [&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
+          tridiagonalise<simd::PackOf<T, Isa>>(m, x, d, e);
+          iterate<simd::PackOf<T, Isa>>(d, e, x);
+        },
+        simd::Wide{});
 
     // The values come out nearly in order.
     std::array<int, N> order{};

@@ -171,17 +171,19 @@ class Mesh {
     return joints;
   }
 
-  void cover(const std::vector<T>& joints, bool from_found_break = false) {
-    for (std::size_t i = 1; i < joints.size(); ++i)
-      append(joints[i - 1], joints[i], from_found_break && i == 1);
+  /// `parent` is the piece that is being cut at these joints, if any.
+  void cover(const std::vector<T>& joints, const Piece<T>* parent = nullptr) {
+    for (std::size_t i = 1; i < joints.size(); ++i) {
+      append(joints[i - 1], joints[i], parent && parent->starts_at_found_break && i == 1, parent);
+    }
   }
 
   /// Appends pieces that resolve the coefficients on [low, high].
-  void append(T low, T high, bool from_found_break) {
+  void append(T low, T high, bool from_found_break, const Piece<T>* parent = nullptr) {
     // An element loses the digits by which p varies across it. A double zero at an end is within this.
     constexpr T widest_range = T(1e7);
     checkpoint_();
-    Piece<T> piece = sampler_.sample(low, high);
+    Piece<T> piece = sampler_.sample(low, high, parent);
     piece.starts_at_found_break = from_found_break;
     // Below the scan's resolution, only the error estimate knows what is worth cutting.
     const bool coarse = high - low > scan_step_ || piece.hides_well;
@@ -213,7 +215,7 @@ class Mesh {
     const auto too_close = [&](T low, T high) { return high - low < margin * shortest_piece(low, length_); };
     if (std::ranges::adjacent_find(joints, too_close) != joints.end() || !make_room(places.size()))
       return false;
-    cover(joints, piece.starts_at_found_break);
+    cover(joints, &piece);
     return true;
   }
 

@@ -38,6 +38,26 @@ struct ModeWeights {
   std::vector<T> joints{};
   std::vector<T> weights{};  ///< By column, then by piece. A complex mode has two columns.
 
+  [[nodiscard]] bool is_complex() const { return bloch && bloch->imag() != 0; }
+
+  /// Scales one mode. A complex one is also turned, so that it is real and positive at the left end.
+  void scale(std::size_t mode, T factor) {
+    const std::size_t length = (joints.size() - 1) * piece_weights;
+    if (!is_complex()) {
+      for (std::size_t i = mode * length; i < (mode + 1) * length; ++i) weights[i] *= factor;
+      return;
+    }
+    T* real = &weights[2 * mode * length];
+    T* imaginary = real + length;
+    const std::complex<T> turn =
+        std::polar(std::abs(factor), -std::atan2(imaginary[0] + imaginary[1], real[0] + real[1]));
+    for (std::size_t i = 0; i < length; ++i) {
+      const T old = real[i];
+      real[i] = turn.real() * old - turn.imag() * imaginary[i];
+      imaginary[i] = turn.imag() * old + turn.real() * imaginary[i];
+    }
+  }
+
   /// y or y' of one column, inside the interval.
   [[nodiscard]] T evaluate(std::size_t column, T x, bool slope) const {
     const T inside = std::clamp(x, joints.front(), joints.back());
@@ -80,16 +100,17 @@ struct ModeShape {
   std::size_t mode = 0;
   T parity = 0;  ///< 1 or -1 if the mesh holds only the left half of an even or an odd function.
 
-  [[nodiscard]] bool is_complex() const { return shared->bloch && shared->bloch->imag() != 0; }
+  [[nodiscard]] bool is_complex() const { return shared->is_complex(); }
 
   [[nodiscard]] std::complex<T> evaluate(T x, bool slope) const {
     const auto [a, end] = shared->interval;
     const T b = parity != 0 ? end + (end - a) : end;
     std::complex<T> factor = parity != 0 ? 1 / std::numbers::sqrt2_v<T> : 1;
-    if (shared->bloch && std::isfinite(x) && (x < a || x > b)) {
+    if (const std::optional<std::complex<T>> bloch = shared->bloch;
+        bloch && std::isfinite(x) && (x < a || x > b)) {
       const T periods = std::floor((x - a) / (b - a));
       x = std::clamp(x - periods * (b - a), a, b);
-      factor = std::polar(T{1}, periods * std::arg(*shared->bloch));
+      factor = std::polar(T{1}, periods * std::arg(*bloch));
       if (!is_complex()) factor = std::round(factor.real());
     }
     // a + n * step may overshoot b.

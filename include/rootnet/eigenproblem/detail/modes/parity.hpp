@@ -3,7 +3,6 @@
 // Tunnelling can split the levels of a symmetric double well by less than a rounding error. No solver of
 // the whole problem can then tell the even mode from the odd one, but each is a simple mode of one half.
 
-#include <rootnet/eigenproblem/detail/modes/request.hpp>
 #include <rootnet/eigenproblem/detail/modes/scan.hpp>
 #include <rootnet/eigenproblem/modes.hpp>
 
@@ -12,20 +11,20 @@
 #include <cmath>
 #include <cstddef>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace rootnet::detail {
 
 /// Whether the coefficients are even about `centre`, to within the rounding of their values and of x.
 template <class T>
-ROOTNET_COLD bool is_even_about(const Scan<T>& scan, T centre, const std::array<T, 2>& stretch) {
-  const auto samples = scan.between(stretch[0], stretch[1]);
-  for (const Sample<T>& sample : samples) {
+ROOTNET_COLD bool is_even_about(const Scan<T>& scan, T centre) {
+  for (const Sample<T>& sample : scan.samples()) {
     const T shift = centre == 0 ? 0 : 8 * spacing_at(std::abs(centre) + std::abs(sample.x));
     const T mirrored = centre - (sample.x - centre);
     const std::optional<Sample<T>> left = scan.sample(mirrored - shift);
     const std::optional<Sample<T>> right = shift == 0 ? left : scan.sample(mirrored + shift);
-    if (!left || !right) continue;  // next to a singular end
+    if (!left || !right) continue;  // next to a singular end, or where a coefficient overflows
     for (const CoefficientName which : all_coefficients) {
       const auto [low, high] = std::minmax(left->values[which], right->values[which]);
       const T value = sample.values[which];
@@ -63,10 +62,10 @@ ROOTNET_COLD std::optional<T> centre_of_symmetry(const SturmLiouville<T>& proble
   const bool mirrored = problem.left.alpha * problem.right.beta == -problem.left.beta * problem.right.alpha;
   if (problem.periodic || !mirrored || std::isinf(a) != std::isinf(b)) return std::nullopt;
   const T guess = std::isinf(a) ? 0 : a + (b - a) / 2;
-  if (is_even_about(scan, guess, modes.extent)) return guess;
+  if (is_even_about(scan, guess)) return guess;
   if (!std::isinf(a)) return std::nullopt;
   const T centre = middle_of_wells(problem, scan, modes.eigenvalues.back());
-  return is_even_about(scan, centre, modes.extent) ? std::optional(centre) : std::nullopt;
+  return is_even_about(scan, centre) ? std::optional(centre) : std::nullopt;
 }
 
 /// The left half, whose modes are the even or the odd ones of the whole.
@@ -78,21 +77,26 @@ ROOTNET_COLD SturmLiouville<T> left_half(SturmLiouville<T> problem, T centre, bo
   return problem;
 }
 
-/// Replaces the modes by those of the halves. Mode k of the whole is mode k / 2 of the half k % 2.
+/// Takes the eigenfunctions from the halves, if these confirm the eigenvalues. Mode k of the whole is mode
+/// k / 2 of the half k % 2.
 template <class T>
-ROOTNET_COLD void interleave(const std::array<Modes<T>, 2>& halves, Modes<T>& modes) {
+ROOTNET_COLD void interleave(const std::array<Modes<T>, 2>& halves, T centre, Modes<T>& modes) {
+  Modes<T> separated = modes;
+  const auto [low, high] = modes.extent;
+  const T reach = std::max(high - centre, centre - low);
+  if (std::abs(low + high - 2 * centre) > reach / 1000) separated.extent = {centre - reach, centre + reach};
   for (std::size_t k = 0; k < modes.eigenvalues.size(); ++k) {
     const std::size_t index = modes.first + k;
     const Modes<T>& half = halves[index % 2];
     const std::size_t entry = index / 2 - half.first;
-    modes.eigenvalues[k] =
-        std::max(half.eigenvalues[entry], k > 0 ? modes.eigenvalues[k - 1] : half.eigenvalues[entry]);
-    modes.errors[k] = std::max(half.errors[entry],
-                               modes.eigenvalues[k] > half.eigenvalues[entry] ? modes.errors[k - 1] : 0);
-    modes.mixed[k] = half.mixed[entry];
-    modes.shapes[k] = half.shapes[entry];
-    modes.shapes[k].parity = index % 2 == 0 ? 1 : -1;
+    if (entry >= half.eigenvalues.size()) return;
+    if (std::abs(half.eigenvalues[entry] - modes.eigenvalues[k]) > 2 * (half.errors[entry] + modes.errors[k]))
+      return;
+    separated.mixed[k] = half.mixed[entry];
+    separated.shapes[k] = half.shapes[entry];
+    separated.shapes[k].parity = index % 2 == 0 ? 1 : -1;
   }
+  modes = std::move(separated);
 }
 
 }  // namespace rootnet::detail

@@ -93,7 +93,8 @@ class Pencil {
     Interior<T> inverse, of_constant, of_ramp;  // `inverse` is 0 at the resonant mode
     Eigen::Index resonant;
     bool by_rise;                    // the edge's unknown is the rise, not y itself
-    std::array<T, 3> pivot_inverse;  // edge-edge, edge-mode, mode-mode
+    T multiplier;                    // of L, where the pivot is L D L'
+    std::array<T, 3> pivot_inverse;  // of D: edge-edge, edge-mode, mode-mode
     std::array<T, 2> response;       // of the edge and the mode to y = 1 at the right edge
 
     /// Carries `impedance`, the energy per y^2 of all that lies to the left, to the piece's right edge.
@@ -127,7 +128,10 @@ class Pencil {
         determinant = least;
       }
       const T scale = 1 / determinant;
-      pivot_inverse = {detuning * scale, -link * scale, edge * scale};
+      // The explicit inverse of a nearly singular pivot is not backward stable, which a ring cannot bear.
+      const bool dominant = 2 * std::abs(edge * detuning) > link * link;
+      multiplier = dominant ? link / edge : 0;
+      pivot_inverse = {dominant ? 1 / edge : detuning * scale, dominant ? 0 : -link * scale, edge * scale};
       response = solve_pivot(coupling);
       impedance = right - coupling[0] * response[0] - coupling[1] * response[1];
       const std::size_t in_pivot = determinant < 0 ? 1 : detuning < 0 ? 2 : 0;
@@ -135,8 +139,8 @@ class Pencil {
     }
 
     [[nodiscard]] std::array<T, 2> solve_pivot(const std::array<T, 2>& b) const {
-      return {pivot_inverse[0] * b[0] + pivot_inverse[1] * b[1],
-              pivot_inverse[1] * b[0] + pivot_inverse[2] * b[1]};
+      const T mode = pivot_inverse[1] * b[0] + pivot_inverse[2] * (b[1] - multiplier * b[0]);
+      return {pivot_inverse[0] * b[0] + pivot_inverse[1] * b[1] - multiplier * mode, mode};
     }
 
     /// Solves with y = 0 at the right edge, and returns the load that this leaves on that edge.

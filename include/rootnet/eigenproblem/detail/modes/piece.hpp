@@ -19,8 +19,9 @@ struct Piece {
   T low = 0;
   T high = 0;
   std::array<NodeValues<T>, 3> samples{};
-  std::array<T, 3> mean_misfit{};  ///< Of a coefficient from its interpolant.
-  T roughness = 0;                 ///< The largest misfit anywhere, relative to what would matter.
+  std::array<T, 3> mean_misfit{};        ///< Of a coefficient from its interpolant.
+  std::array<T, 3> size_when_checked{};  ///< Of a coefficient, where it was last held against the scan.
+  T roughness = 0;                       ///< The largest misfit anywhere, relative to what would matter.
   CoefficientName roughest = coefficient_q;
   bool hides_well = false;             ///< The scan saw a feature of q that is strong enough to bind a mode.
   bool starts_at_found_break = false;  ///< Then `low` is only known to one floating-point number.
@@ -48,7 +49,8 @@ class PieceSampler {
  public:
   PieceSampler(const SturmLiouville<T>& problem, const Scan<T>& scan) : problem_(problem), scan_(scan) {}
 
-  [[nodiscard]] Piece<T> sample(T low, T high) const {
+  /// `parent` is the piece that this is a part of, if any.
+  [[nodiscard]] Piece<T> sample(T low, T high, const Piece<T>* parent) const {
     Piece<T> piece{.low = low, .high = high};
     const NodeValues<T> offsets = piece.half() * (1 + basis_.nodes);
     const NodeValues<T> x = (low + offsets).max(std::nextafter(low, high)).min(std::nextafter(high, low));
@@ -58,7 +60,12 @@ class PieceSampler {
       NodeValues<T>& values = piece.samples[which];
       tabulate<T>(problem_, which, {x.data(), piece_nodes}, values.data());
       undo_node_rounding(values, (x - low - offsets) / piece.half());
-      measure_misfit(piece, which, scanned);
+      // What fits the scan to rounding needs no second look, unless rounding is now far finer.
+      const T size = values.abs().maxCoeff();
+      const bool known =
+          parent && parent->mean_misfit[which] == 0 && parent->size_when_checked[which] <= 32 * size;
+      piece.size_when_checked[which] = known ? parent->size_when_checked[which] : size;
+      measure_misfit(piece, which, known ? scanned.first(0) : scanned);
     }
     return piece;
   }
@@ -97,30 +104,32 @@ class PieceSampler {
 
   /// Clenshaw's recurrence, in place.
   static void sum_chebyshev_series(const NodeValues<T>& series, int terms, Block& t) {
-    simd::dispatch([&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
-      using Pack = simd::PackOf<T, Isa>;
-      constexpr std::size_t packs = 4;
-      for (T* at = t.data(); at < t.data() + block; at += packs * Pack::size) {
-        Pack twice[packs], current[packs], next[packs];
+    simd::dispatch(
+        [&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
+          using Pack = simd::PackOf<T, Isa>;
+          constexpr std::size_t packs = 4;
+          for (T* at = t.data(); at < t.data() + block; at += packs * Pack::size) {
+            Pack twice[packs], current[packs], next[packs];
 #pragma GCC unroll 4
-        for (std::size_t i = 0; i < packs; ++i) {
-          twice[i] = 2 * Pack::load(at + i * Pack::size);
-          current[i] = next[i] = 0;
-        }
-        for (int n = terms - 1; n > 0; --n) {
+            for (std::size_t i = 0; i < packs; ++i) {
+              twice[i] = 2 * Pack::load(at + i * Pack::size);
+              current[i] = next[i] = 0;
+            }
+            for (int n = terms - 1; n > 0; --n) {
 #pragma GCC unroll 4
-          for (std::size_t i = 0; i < packs; ++i) {
-            const Pack sum = mul_add(twice[i], current[i], series[n] - next[i]);
-            next[i] = current[i];
-            current[i] = sum;
+              for (std::size_t i = 0; i < packs; ++i) {
+                const Pack sum = mul_add(twice[i], current[i], series[n] - next[i]);
+                next[i] = current[i];
+                current[i] = sum;
+              }
+            }
+#pragma GCC unroll 4
+            for (std::size_t i = 0; i < packs; ++i) {
+              mul_add(T(0.5) * twice[i], current[i], series[0] - next[i]).store(at + i * Pack::size);
+            }
           }
-        }
-#pragma GCC unroll 4
-        for (std::size_t i = 0; i < packs; ++i) {
-          mul_add(T(0.5) * twice[i], current[i], series[0] - next[i]).store(at + i * Pack::size);
-        }
-      }
-    });
+        },
+        simd::Wide{});
   }
 
   void measure_misfit(Piece<T>& piece, CoefficientName which, std::span<const Sample<T>> scanned) const {

@@ -65,9 +65,12 @@ class Scan {
     overflows_ = {};
     covered_ = {};
     const T step = length() / T(even_points_);
-    samples_.reserve(even_points_ + 2'000);
-    for (const Ray& ray : rays_) climb(ray, std::min(ray.length, 4 * step));
+    for (const Ray& ray : rays_) climb(ray, std::min(ray.length, 4 * step), 1);
     if (std::isfinite(step)) cover(problem_.interval);
+    // The coefficients of a steep well far from zero overflow at nearly all rungs.
+    if (samples_.size() < fewest_samples) {
+      for (const Ray& ray : rays_) climb(ray, ray.length, 23);
+    }
     check_reach();
   }
 
@@ -117,8 +120,10 @@ class Scan {
     if (samples_.empty()) uniform_values_ = more.front().values;
     for (const CoefficientName which : all_coefficients) {
       const auto differs = [&](const Sample<T>& s) { return s.values[which] != uniform_values_[which]; };
-      if (std::ranges::any_of(more, differs)) uniform_values_[which] = std::numeric_limits<T>::quiet_NaN();
+      if (!varies(which) && std::ranges::any_of(more, differs))
+        uniform_values_[which] = std::numeric_limits<T>::quiet_NaN();
     }
+    if (more.capacity() > samples_.capacity()) samples_.swap(more);
     // Merging from the back moves only what has to move.
     const std::size_t old = samples_.size();
     samples_.insert(samples_.end(), more.begin(), more.end());
@@ -141,8 +146,10 @@ class Scan {
     if (covered_[0] <= from && to <= covered_[1] && covered_[1] - covered_[0] < 2 * (to - from)) return;
     covered_ = stretch;
     resolution_ = std::max(resolution_, step);
-    Samples even(even_points_);
-    for (std::size_t i = 0; i < even_points_; ++i) even[i].x = from + step * (T(i) + offset);
+    Samples even;
+    even.reserve(even_points_ + std::max<std::size_t>(samples_.size(), 2'048));  // to take in the others
+    even.resize(even_points_);
+    for (int i = 0; Sample<T> & point : even) point.x = from + step * (T(i++) + offset);
     evaluate(even, gaps_);
     check_weight(even);
     insert(std::move(even));
@@ -185,6 +192,7 @@ class Scan {
 
  private:
   static constexpr T off_round = T(0.9137);
+  static constexpr std::size_t fewest_samples = 8;
   static constexpr T extreme = T(1e250);
 
   struct Ray {
@@ -223,9 +231,10 @@ class Scan {
   }
 
   /// Four rungs to the octave where a well is likely, one elsewhere, and fewer at absurdly small scales.
-  ROOTNET_NOINLINE void climb(const Ray& ray, T top) {
+  /// `density` multiplies the first two.
+  ROOTNET_NOINLINE void climb(const Ray& ray, T top, T density) {
     const bool infinite = std::isinf(length());
-    const T ratio = infinite || ray.anchor == 0 ? std::exp2(T(-0.25)) : T(0.5);
+    const T ratio = std::exp2((infinite || ray.anchor == 0 ? T(-0.25) : -1) / density);
     const T fine = infinite ? T(0x1p-56) : std::min(T(0x1p-32) * top, T(0x1p-10));
     const T bottom = closest(ray);
     // Beyond zero, the ladder from there serves for the one from an end.
@@ -252,7 +261,7 @@ class Scan {
 
   /// Finds out why the samples stop short of an end, if they do.
   ROOTNET_COLD void check_reach() {
-    if (samples_.size() < 2) {
+    if (samples_.size() < fewest_samples) {
       const std::vector<T>& bad = gaps_.empty() ? skipped_ : gaps_;
       reject_point(*std::ranges::min_element(bad, {}, [](T x) { return std::abs(std::abs(x) - 1); }));
     }
@@ -301,6 +310,13 @@ class Scan {
     }
   }
 
+  /// A fourth difference on so short a stride that a real ripple has none.
+  [[nodiscard]] ROOTNET_COLD T jitter(CoefficientName which, const Ray& ray, T x) const {
+    const T step = (x + (x - ray.anchor) * T(0x1.3p-22)) - x;
+    const auto f = [&](T steps) { return coefficient(problem_, which)(x + steps * step); };
+    return std::abs(f(0) - 4 * f(1) + 6 * f(2) - 4 * f(3) + f(4));
+  }
+
   /// A formula such as (1 - cos x) / x^2 turns to noise towards its anchor. That shows as small reversals
   /// on the ladder. From there inwards, only values that stand far out of the noise are kept.
   ROOTNET_NOINLINE void drop_noise(const Ray& ray, T reach) {
@@ -319,8 +335,8 @@ class Scan {
         const T after = inwards(i + 1).values[which] - value;
         if (!(before * after < 0)) continue;
         const T size = std::min(std::abs(before), std::abs(after));
-        if (size > 1000 * spacing_at(value) && size < T(1e-4) * std::abs(value) && reversals++ == 0)
-          onset = i;
+        const bool slight = size > 1000 * spacing_at(value) && size < T(1e-4) * std::abs(value);
+        if (slight && jitter(which, ray, inwards(i).x) > size / 64 && reversals++ == 0) onset = i;
       }
       if (reversals < convincing) continue;
       const Sample<T> clean = inwards(onset - 1);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/core/detail/config.hpp>
 #include <rootnet/core/progress.hpp>
 #include <rootnet/core/status.hpp>
 #include <rootnet/eigenproblem/detail/modes/adaptive_solver.hpp>
@@ -41,26 +42,30 @@ class ModeSolver {
   ROOTNET_COLD Status run() {
     if (request_.ceiling == -infinity) return Status::converged;
     if (Truncation<T>::is_needed(problem_, scan_)) return run_truncated();
-    const Window<T> whole{.interval = problem_.interval};
-    return AdaptiveSolver<T>(problem_, scan_, whole, request_, infinity, options_, best_).run().status;
+    return AdaptiveSolver<T>(problem_, scan_, window_, request_, infinity, options_, best_).run().status;
   }
 
   /// Solves the halves of a symmetric problem, if that can tell mixed modes apart.
   ROOTNET_COLD void separate_parities() {
     if (std::ranges::count(best_.mixed, true) == 0) return;
     const std::optional<T> centre = centre_of_symmetry(problem_, scan_, best_);
-    if (!centre) return;
+    if (!centre || !(window_.interval[0] < *centre && *centre < window_.interval[1])) return;
+    Window<T> window = window_;
+    window.interval[1] = *centre;
+    window.tails[1].reset();
     const std::size_t end = best_.first + best_.eigenvalues.size();
     std::array<Modes<T>, 2> halves;
     for (const std::size_t odd : {0U, 1U}) {
       const std::size_t first = (best_.first + 1 - odd) / 2;
       const std::size_t count = (end + 1 - odd) / 2 - first;
       if (count == 0) continue;
-      ModeSolver half(left_half(problem_, *centre, odd == 1), {first, first + count - 1}, options_,
-                      halves[odd]);
-      if (half.run() != Status::converged || halves[odd].eigenvalues.size() != count) return;
+      const SturmLiouville<T> half = left_half(problem_, *centre, odd == 1);
+      halves[odd].first = first;
+      AdaptiveSolver<T> solver(half, scan_, window, {first, first + count - 1}, infinity, options_,
+                               halves[odd]);
+      if (solver.run().status != Status::converged) return;
     }
-    interleave(halves, best_);
+    interleave(halves, *centre, best_);
   }
 
  private:
@@ -73,15 +78,14 @@ class ModeSolver {
     if (best_.continuum == -infinity) return Status::resolution_limit;
     const T threshold = truncation.threshold();
     const T ceiling = std::min(request_.ceiling, threshold);
-    std::optional<Window<T>> previous;
     int failures = 0;  // A better window rarely cures what refinement could not.
     for (int attempt = 0; attempt < most_windows; ++attempt) {
       const std::optional<Window<T>> window = truncation.window();
-      if (!window || (previous && previous->interval == window->interval && previous->level == window->level))
+      if (!window || (attempt > 0 && window->interval == window_.interval && window->level == window_.level))
         break;
-      previous = window;
+      window_ = *window;
       const Outcome<T> outcome =
-          AdaptiveSolver<T>(problem_, scan_, *window, request_, threshold, options_, best_).run();
+          AdaptiveSolver<T>(problem_, scan_, window_, request_, threshold, options_, best_).run();
       if (outcome.status != Status::converged && ++failures > 2) break;
       if (window->is_truncated() && (outcome.count_below ? ceiling : outcome.top) > window->level) {
         std::ranges::fill(best_.errors, infinity);
@@ -139,6 +143,7 @@ class ModeSolver {
   const ModeOptions& options_;
   Modes<T>& best_;
   Scan<T> scan_;
+  Window<T> window_{.interval = problem_.interval};  ///< The last one that was solved on.
 };
 
 template <class T>
@@ -159,5 +164,10 @@ Modes<T> solve_request(const SturmLiouville<T>& problem, const Request<T>& reque
   }
   return modes;
 }
+
+#if defined(ROOTNET_SEPARATE_COMPILATION)
+ROOTNET_TEMPLATE Modes<double> solve_request(const SturmLiouville<double>&, const Request<double>&,
+                                             const ModeOptions&);
+#endif
 
 }  // namespace rootnet::detail

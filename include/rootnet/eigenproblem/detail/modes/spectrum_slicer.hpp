@@ -19,6 +19,9 @@ class SpectrumSlicer {
  public:
   using Vector = typename RingPencil<T>::Vector;
 
+  /// Vectors of eigenvalues that are relatively closer than this are not orthogonal by themselves.
+  static constexpr T cluster_width = T(1e-5);
+
   /// `unit` is the size of a small gap between eigenvalues.
   SpectrumSlicer(RingPencil<T> pencil, T unit)
       : pencil_(std::move(pencil)), unit_(unit), x_(pencil_.size()), load_(x_), next_load_(x_) {}
@@ -100,8 +103,6 @@ class SpectrumSlicer {
   static constexpr int most_steps = 200;
   static constexpr int settling_steps = 3;  // at a shift that is an eigenvalue to working precision
   static constexpr T vector_tolerance = T(1e-10);
-  /// Vectors of eigenvalues that are relatively closer than this are not orthogonal by themselves.
-  static constexpr T cluster_width = T(1e-5);
 
   struct Probe {
     T lambda;

@@ -4,6 +4,7 @@
 #include <rootnet/eigenproblem/detail/modes/request.hpp>
 #include <rootnet/eigenproblem/detail/modes/scan.hpp>
 #include <rootnet/eigenproblem/detail/modes/survey.hpp>
+#include <rootnet/eigenproblem/detail/modes/tail.hpp>
 #include <rootnet/eigenproblem/detail/modes/window.hpp>
 
 #include <algorithm>
@@ -14,6 +15,7 @@
 #include <numbers>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace rootnet::detail {
@@ -32,8 +34,8 @@ class Truncation {
     const auto [a, b] = problem.interval;
     if (problem.periodic) return false;
     if (std::isinf(b - a) || scan.overflow(0) || scan.overflow(1)) return true;
-    return std::ranges::any_of(scan.samples(), [&](const Sample<T>& s) {
-      const T room = std::min(s.x - problem.interval[0], problem.interval[1] - s.x);
+    return std::ranges::any_of(scan.samples(), [from = a, to = b](const Sample<T>& s) {
+      const T room = std::min(s.x - from, to - s.x);
       return std::abs(s.q()) * room * room > squared_e_folds * s.p();
     });
   }
@@ -296,76 +298,24 @@ class Truncation {
     for (const CoefficientName which : {coefficient_q, coefficient_w, coefficient_p}) {
       // Where q shapes the problem, a p or w that has been constant so far is taken to be so.
       if (which != coefficient_q && scan_.varies(coefficient_q) && !scan_.varies(which)) continue;
-      if (!searched_everywhere_) {
-        found = scan_.search(which, which == coefficient_q ? size / 0x1p20 : size / 2, reach * size) || found;
-      } else {
-        found = scan_.search(which, least_size, most_size) || found;
-      }
+      const T nearest = searched_everywhere_     ? least_size
+                        : which == coefficient_q ? size / T(0x1p20)
+                                                 : size / 2;
+      if (scan_.search(which, nearest, searched_everywhere_ ? most_size : reach * size)) found = true;
     }
     if (found) sharpen(scan_);
     return found;
   }
 
-  /// Integrates Riccati's equation inwards to the cut. If the solution has a zero on the way, the tail can
-  /// hold a mode, and the next window will take that place in.
-  ROOTNET_NOINLINE std::optional<Tail<T>> tail(std::size_t side, T cut, T level) {
-    constexpr T memory = 6;  // e-folds after which the starting value is forgotten
-    const std::span<const Sample<T>> beyond = side == 0
-                                                  ? scan_.between(-infinity, std::nextafter(cut, -infinity))
-                                                  : scan_.between(std::nextafter(cut, infinity), infinity);
+  /// Nothing if the tail can hold a mode. The next window will then take that place in.
+  std::optional<Tail<T>> tail(std::size_t side, T cut, T level) {
     const std::optional<Sample<T>> edge = scan_.sample(cut);
-    if (!edge || beyond.empty()) return std::nullopt;
-    const auto point = [&](std::size_t i) {
-      return i == 0 ? *edge : beyond[side == 0 ? beyond.size() - i : i - 1];
-    };
-    const auto cell = [&](std::size_t i) { return LiouvilleCell<T>(point(i), point(i + 1)); };
-
-    const T inertia = std::sqrt(edge->p()) * std::sqrt(edge->w());
-    // At the threshold, a tail -1 / (4 x^2) is on the verge of oscillating, which leaves no room for a
-    // rough integration. Its solution is sqrt(x).
-    const auto is_critical = [&](const Sample<T>& s) {
-      return s.p() == edge->p() && s.w() == edge->w() &&
-             std::abs(4 * s.q() * s.x * s.x / s.p() + 1) < T(1e-10);
-    };
-    if (level == 0 && is_critical(*edge) && std::ranges::all_of(beyond, is_critical)) {
-      const T impedance = -edge->p() / (2 * std::abs(cut));
-      return Tail<T>{impedance, T(1.0001) * impedance, inertia, std::numeric_limits<T>::max(), 0};
-    }
-
-    // Where q / w stays above the level to the end, the energy is positive, and 0 is a safe start.
-    std::size_t start = beyond.size();
-    while (start > 0 && point(start).q() >= level * point(start).w()) --start;
-    for (T sum = 0; start < beyond.size() && sum < memory; ++start) {
-      const LiouvilleCell<T> next = cell(start);
-      sum += next.time * std::sqrt(std::max(next.least - level, T{0}));
-    }
-    T z = 0;
-    if (start == beyond.size()) {
-      const LiouvilleCell<T> last = cell(start - 1);
-      if (std::isinf(problem_.interval[side]) && !finitely_far_[side]) {
-        z = last.drift + std::sqrt(std::max(last.height() - level, T{0}));
-      } else if (finitely_far_[side] ? condition(side).alpha != 0 : condition(side).beta == 0) {
-        z = 1 / last.time;  // y = 0 one cell further on
-      }
-    }
-    for (std::size_t i = start; i-- > 0;) {
-      const std::optional<T> inner = carry_inwards(cell(i), level, z);
-      if (!inner) {
-        held_[side] = point(std::min(i + 2, beyond.size())).x;
-        return std::nullopt;
-      }
-      z = *inner;
-    }
-    // y = constant and u = constant are both carried exactly, so z errs by a share of its distance from them.
-    const T drift = cell(std::min<std::size_t>(1, beyond.size() - 1)).drift;
-    const T change = drift - cell(std::min<std::size_t>(4, beyond.size() - 1)).drift;
-    const T margin = std::min(std::abs(z), std::abs(z - drift) + std::abs(change)) / 2;
-    T mass = finitely_far_[side] ? 0 : std::numeric_limits<T>::max();
-    for (std::size_t i = 0; finitely_far_[side] && i < beyond.size(); ++i) {
-      mass += std::max(point(i).w(), point(i + 1).w()) * std::abs(point(i + 1).x - point(i).x);
-    }
-    return Tail<T>{z * inertia, (z - margin) * inertia, inertia, mass,
-                   std::max(z, T{0}) * inertia / edge->p()};
+    if (!edge) return std::nullopt;
+    // Where an infinite end takes a condition, y' vanishes anyway, so a mixed one means y = 0.
+    const bool fixed = finitely_far_[side] ? condition(side).alpha != 0 : condition(side).beta == 0;
+    const bool unreached = std::isinf(problem_.interval[side]) && !finitely_far_[side];
+    const FarEnd end = unreached ? FarEnd::unreached : fixed ? FarEnd::fixed : FarEnd::free;
+    return TailSweep<T>(scan_, side, *edge, level).run(end, held_[side]);
   }
 
   const SturmLiouville<T>& problem_;
