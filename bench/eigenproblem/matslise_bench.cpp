@@ -41,9 +41,10 @@ double median(std::vector<double> values) {
 
 void compare(int count) {
   constexpr double tight = 1e-12;
-  std::printf("%d modes\n%-18s%10s%16s%22s\n", count, "", "ms", "ratio at 1e-12", "ratio, tuned tolerance");
+  std::printf("%d modes\n%-18s%10s%16s%22s%16s\n", count, "", "ms", "ratio at 1e-12", "at a tuned one",
+              "its error");
   std::vector<double> ratios, tuned_ratios;
-  for (const Named& named : smooth) {
+  for (const Named& named : textbook) {
     const auto reference = rootnet::solve_modes(named.problem, count, {.tolerance = tight}).eigenvalues;
     // The tuned tolerance is the loosest that meets the accuracy, which a user would not know in advance.
     double tuned = 1e-6;
@@ -53,8 +54,8 @@ void compare(int count) {
         least_seconds([&] { return rootnet::solve_modes(named.problem, count, {.tolerance = accuracy}); });
     ratios.push_back(least_seconds([&] { return by_matslise(named, count, tight); }) / ours);
     tuned_ratios.push_back(least_seconds([&] { return by_matslise(named, count, tuned); }) / ours);
-    std::printf("%-18s%10.3f%16.2f%14.2f (%.0e)\n", named.name, 1e3 * ours, ratios.back(),
-                tuned_ratios.back(), tuned);
+    std::printf("%-18s%10.3f%16.2f%14.2f (%.0e)%16.1e\n", named.name, 1e3 * ours, ratios.back(),
+                tuned_ratios.back(), tuned, largest_error(by_matslise(named, count, tuned), reference));
   }
   std::printf("%-28s%16.2f%14.2f\n\n", "median", median(ratios), median(tuned_ratios));
 }

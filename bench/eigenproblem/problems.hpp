@@ -61,9 +61,11 @@ struct Named {
   bool is_normal_form = true;  ///< p = w = 1
 };
 
-/// Regular problems with smooth coefficients.
-inline const std::vector<Named> smooth{
+/// Textbook problems on finite intervals.
+inline const std::vector<Named> textbook{
     {"string", string},
+    {"free string", {.interval = {0, pi}, .left = rootnet::Neumann{}, .right = rootnet::Neumann{}}},
+    {"half-free string", {.right = rootnet::Neumann{}}},
     {"Robin string", {.left = {1, -1}, .right = {2, 1}}},
     {"Paine", {.q = [](double x) { return std::exp(x); }, .interval = {0, pi}}},
     {"Mathieu", mathieu},
@@ -73,11 +75,13 @@ inline const std::vector<Named> smooth{
     {"deep double well", {.q = [](double x) { return x * x * (x * x - 25); }, .interval = {-8, 8}}},
     {"Woods-Saxon", nucleus},
     {"Airy", {.q = [](double x) { return x; }, .interval = {0, 30}}},
+    {"hydrogen, l = 1", {.q = [](double x) { return (2 / x - 1) / x; }, .interval = {0, 1500}}},
     {"Klotter",
      {.q = [](double x) { return 0.75 / (x * x); },
       .w = [](double x) { return 64 * pi * pi / (9 * std::pow(x, 6)); },
       .interval = {8.0 / 7, 8}},
      false},
-    {"Euler-Cauchy", euler, false}};
+    {"Euler-Cauchy", euler, false},
+    {"two layers", layered, false}};
 
 }  // namespace problems
