@@ -133,7 +133,7 @@ TEST_CASE("a mis-shaped or newer file is refused, with the place and the value")
   refused("/model/network/layers/1/activation", "\"gelu\"", "activation is \"gelu\"");
   refused("/model/network/layers/1/weights/2/3", "null", "layers/1/weights/2/3 is null");
   refused("/model/network/layers/1/weights/2/3", "1e300", "finite in float");
-  refused("/model/network/layers/2/biases", "[1, 2]", "biases is a list of 2, but must be a list of 6");
+  refused("/model/network/layers/1/biases", "[1, 2]", "biases is a list of 2, but must be a list of 6");
 }
 
 TEST_CASE("a text that would take gigabytes to parse is refused first") {

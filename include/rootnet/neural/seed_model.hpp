@@ -76,6 +76,7 @@ namespace detail {
 [[noreturn]] ROOTNET_COLD inline void refuse_seeds(const std::string& name, double value,
                                                    const std::string& rule) {
   std::ostringstream message;
+  message.precision(15);
   message << "rootnet: " << name << " is " << value << ", but " << rule;
   throw std::invalid_argument(message.str());
 }
