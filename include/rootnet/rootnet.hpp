@@ -4,6 +4,7 @@
 
 #include <rootnet/core.hpp>
 #include <rootnet/eigenproblem.hpp>
+#include <rootnet/exact.hpp>
 #include <rootnet/network.hpp>
 #include <rootnet/neural.hpp>
 #include <rootnet/optimize.hpp>

@@ -5,6 +5,7 @@
 #include <rootnet/roots/aberth.hpp>
 #include <rootnet/roots/batch.hpp>
 #include <rootnet/roots/cauchy_seeds.hpp>
+#include <rootnet/roots/condition.hpp>
 #include <rootnet/roots/detail/compiled.hpp>
 #include <rootnet/roots/durand_kerner.hpp>
 #include <rootnet/roots/newton_polygon_seeds.hpp>

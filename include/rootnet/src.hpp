@@ -14,6 +14,8 @@
 
 #include <rootnet/eigenproblem.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
+#include <rootnet/exact.hpp>
+#include <rootnet/exact/detail/definitions.hpp>
 #include <rootnet/roots.hpp>
 #include <rootnet/roots/detail/entry.hpp>
 #include <rootnet/roots/detail/exact_fallback_definition.hpp>

@@ -82,6 +82,7 @@ template <class Method, class T, class Seeds>
 Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput<RealOf<T>>& output,
                   const Seeds& seeds, const Options& options) {
   const std::size_t count = count_rows(rows.size(), degree, seeds);
+  check_options(options);
   check_output("roots", output.roots.size(), count * degree, false);
   check_output("radii", output.radii.size(), count * degree, true);
   check_output("multiplicities", output.multiplicities.size(), count * degree, true);
@@ -114,7 +115,7 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
   std::vector<Share> shares(threads);
   const auto run_task = [&](std::size_t task, std::size_t thread) {
     Share& share = shares[thread];
-    Options row_options{options.accuracy, large ? threads : 1};
+    Options row_options{options.accuracy, large ? threads : 1, {}, options.tolerance};
     if (options.progress)
       row_options.progress = [&](const Progress& /*within_row*/) { return keep_going(thread); };
     const std::size_t first = task * task_rows;

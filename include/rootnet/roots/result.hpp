@@ -46,16 +46,24 @@ struct DistinctRoot {
   int multiplicity;
 };
 
-/// Each value of a `Roots` or a `RootsView` once, in the order in which they first appear.
+/// Each root of a result once, in the order in which they first appear.
 template <class Result>
 auto distinct_roots(const Result& result) {
   using Real = typename decltype(result.radii)::value_type;
   const detail::simd::DefaultModes<Real> modes;
-  std::vector<DistinctRoot<std::complex<Real>, Real>> distinct;
+  std::vector<DistinctRoot<typename decltype(result.roots)::value_type, Real>> distinct;
+  std::vector<bool> is_repeat(result.roots.size());
   for (std::size_t i = 0; i < result.roots.size(); ++i) {
-    const auto same = [&](const auto& seen) { return seen.value == result.roots[i]; };
-    if (result.multiplicities[i] == 1 || std::none_of(distinct.rbegin(), distinct.rend(), same)) {
-      distinct.push_back({result.roots[i], result.radii[i], result.multiplicities[i]});
+    if (is_repeat[i]) continue;
+    const int multiplicity = result.multiplicities[i];
+    distinct.push_back({result.roots[i], result.radii[i], multiplicity});
+    // Distinct roots of an exact polynomial can round to one value, so the repeats are counted.
+    int repeats = multiplicity - 1;
+    for (std::size_t j = i + 1; j < result.roots.size() && repeats > 0; ++j) {
+      if (is_repeat[j] || result.multiplicities[j] != multiplicity || result.roots[j] != result.roots[i])
+        continue;
+      is_repeat[j] = true;
+      --repeats;
     }
   }
   return distinct;

@@ -37,7 +37,7 @@ void solve_into(Result& result, std::span<const T> coefficients, const Seeds& se
   if (a.empty()) refuse_coefficients(a);
   const std::size_t degree = a.size() - 1;
   check_degree(degree, seeds);
-  if (options.threads > max_threads) thread_count(options.threads);
+  check_options(options);
   result.roots.resize(degree, boost::container::default_init);
   result.radii.resize(degree, boost::container::default_init);
   result.multiplicities.resize(degree, boost::container::default_init);

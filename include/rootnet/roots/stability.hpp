@@ -2,11 +2,13 @@
 
 #include <rootnet/arithmetic/number.hpp>
 #include <rootnet/core/status.hpp>
+#include <rootnet/roots/solve.hpp>
 #include <rootnet/simd/floating_point_modes.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <complex>
+#include <concepts>
 #include <cstddef>
 #include <limits>
 #include <ostream>
@@ -66,6 +68,7 @@ struct LeftHalfPlane {
 
 /// The verdict on a `Roots` or a `RootsView`. Roots that were not proved count as on the boundary.
 template <class Result, class Region>
+  requires std::derived_from<Result, Report>
 Stability stability(const Result& result, const Region& region) {
   const bool proved = result.status == Status::converged || result.status == Status::out_of_range;
   if (!proved) return Stability::boundary;
@@ -73,6 +76,12 @@ Stability stability(const Result& result, const Region& region) {
   for (std::size_t i = 0; i < result.roots.size(); ++i)
     verdict = std::max(verdict, region(result.roots[i], result.radii[i]));
   return verdict;
+}
+
+/// The verdict on p. With a tolerance, `inside` and `outside` hold for every polynomial within it.
+template <class T, class Region>
+Stability stability(const Polynomial<T>& p, const Region& region, const Options& options = {}) {
+  return stability(solve(p, options), region);
 }
 
 }  // namespace rootnet

@@ -5,6 +5,7 @@
 #include <rootnet/roots/detail/pipeline.hpp>
 #include <rootnet/roots/detail/state.hpp>
 #include <rootnet/roots/detail/task.hpp>
+#include <rootnet/roots/detail/tolerance.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -26,6 +27,15 @@ inline std::span<Disc> all_discs(const Input& input, const Goal& goal, Job& job,
     if (tried) adopt(state, *tried, 0);
     find_roots(state);
   }
+  if (goal.has_tolerance() && !job.is_stopped()) {
+    // Only an absolute error can move a root at zero.
+    const std::size_t fixed = goal.absolute_tolerance.is_zero() ? zeros : 0;
+    State solved{job, goal, input.reduced(fixed, 1), discs.subspan(fixed), scratch};
+    Widening(solved).run();
+  }
+  // What was certified before a stop says nothing about the other polynomials.
+  for (std::size_t i = 0; i < n && goal.has_tolerance() && job.is_stopped(); ++i)
+    discs[i] = Disc::iterate(discs[i].centre);
   job.report.degree = static_cast<int>(n);
   if (job.team.cancelled()) job.report.status = Status::cancelled;
   return discs;
@@ -65,16 +75,24 @@ inline Solution solution_of(const Input& input, const Goal& goal, const Task& ta
   return solution;
 }
 
+inline Goal goal_of(const Task& task) {
+  const Tolerance& tolerance = task.options.tolerance;
+  return {.digits = std::max(task.digits, double_digits),
+          .in_machine_arithmetic = task.options.accuracy == Accuracy::backward_stable && tolerance.is_zero(),
+          .relative_tolerance = tolerance.relative,
+          .absolute_tolerance = tolerance.absolute};
+}
+
 ROOTNET_DECL Solution run_pipeline(std::span<const double> parts, const Task& task, Scratch& scratch) {
-  const Goal goal{.in_machine_arithmetic = task.options.accuracy == Accuracy::backward_stable};
-  return solution_of({parts, task.is_complex}, goal, task, scratch);
+  return solution_of({parts, task.is_complex}, goal_of(task), task, scratch);
 }
 
 ROOTNET_DECL Solution run_pipeline(std::span<const Expansion> parts, const Task& task, Scratch& scratch) {
   std::vector<Dyadic> exact(parts.size());
   for (std::size_t k = 0; k < parts.size(); ++k) exact[k] = to_dyadic(parts[k]);
-  return solution_of({exact, task.is_complex}, {.digits = std::max(task.digits, double_digits)}, task,
-                     scratch);
+  Goal goal = goal_of(task);
+  goal.in_machine_arithmetic = false;
+  return solution_of({exact, task.is_complex}, goal, task, scratch);
 }
 
 }  // namespace rootnet::detail

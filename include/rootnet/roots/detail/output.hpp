@@ -19,7 +19,7 @@ template <class Real>
 bool write_disc(const Disc& disc, const Solution& solution, std::size_t i, const Destination<Real>& out) {
   using Limits = std::numeric_limits<Real>;
   constexpr double rounding_of_bound = 1.01;
-  if (disc.centre.is_zero()) {
+  if (disc.centre.is_zero() && disc.radius.is_zero()) {
     out.set(i, 0, 0, 0, disc.multiplicity);
     return true;
   }
@@ -51,7 +51,8 @@ bool write_disc(const Disc& disc, const Solution& solution, std::size_t i, const
   const Real least = Limits::denorm_min() > 0 ? Limits::denorm_min() : Limits::min();
   out.set(i, re + 0, im + 0, radius.is_finite() ? Real(narrow<Real>(radius) + 2 * least) : Limits::infinity(),
           disc.multiplicity);
-  return largest_part(out.roots[i]) > least || abs(to_wide(least)) <= abs(disc.centre);
+  return largest_part(out.roots[i]) > least || disc.centre.is_zero() ||
+         abs(to_wide(least)) <= abs(disc.centre);
 }
 
 /// Writes the roots by real part and then imaginary part, each with the multiplicity of its disc.

@@ -118,6 +118,11 @@ struct Router {
 
   ROOTNET_INLINE void run() const {
     constexpr bool is_real = polishable<T> && !is_complex<T>;
+    if (!options.tolerance.is_zero()) [[unlikely]] {
+      // Only the pipeline widens discs.
+      for (std::size_t i = 0; i < count; ++i) hand_on(i, nullptr, scratch);
+      return;
+    }
     if constexpr (Rows > 1 && is_real && MaySuffice<Seeds>) {
       if (n == 2 && defers_to_formulas(seeds, n)) return solve_quadratics();
     }
@@ -258,7 +263,9 @@ ROOTNET_INLINE void solve_row(std::span<const T> a, const Seeds& seeds, const Op
                               const GetScratch& scratch, const Destination<RealOf<T>>& out) {
   if constexpr (polishable<T> && MaySuffice<Seeds>) {
     const std::size_t n = a.size() - 1;
-    if (n >= 2 && defers_to_formulas(seeds, n) && solve_low_degree(a.data(), n, out)) return;
+    if (options.tolerance.is_zero() && n >= 2 && defers_to_formulas(seeds, n) &&
+        solve_low_degree(a.data(), n, out))
+      return;
   }
   route_row<Method>(a, seeds, options, scratch(), out);
 }

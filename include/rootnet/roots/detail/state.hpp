@@ -28,6 +28,10 @@ struct Goal {
   bool exact_multiplicities = false;   ///< Whether multiple roots must be told from close ones at any cost.
   bool in_machine_arithmetic = false;  ///< Then the roots that it cannot prove get true discs of any size.
   bool leave_clusters = false;         ///< Roots that double cannot tell apart then stay iterates.
+  double relative_tolerance = 0;
+  WideReal absolute_tolerance = 0;
+
+  bool has_tolerance() const { return relative_tolerance > 0 || !absolute_tolerance.is_zero(); }
 };
 
 /// What a polynomial shares with the factors that it is split into.

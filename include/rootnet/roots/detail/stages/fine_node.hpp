@@ -42,7 +42,7 @@ ROOTNET_COLD inline std::vector<FineNode> fine_nodes_of(State& state, int bits) 
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     Disc& disc = state.discs[i];
     const std::int64_t unit = disc.centre.exponent() - bits;
-    const bool is_double = disc.digits == Disc::no_digits;
+    const bool is_double = disc.digits == Disc::no_digits && !disc.centre.is_zero();
     nodes[i] = FineNode(is_double ? GridPoint::truncated(disc.centre, unit) : state.job.centre_of(disc));
     if (is_double) disc.radius += power_of_two(unit + 1);
   }

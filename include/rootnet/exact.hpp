@@ -1,0 +1,14 @@
+#pragma once
+
+// Integer, rational and decimal coefficients, and roots to any number of digits.
+
+#include <rootnet/exact/batch.hpp>
+#include <rootnet/exact/decimal.hpp>
+#include <rootnet/exact/exact_number.hpp>
+#include <rootnet/exact/exact_polynomial.hpp>
+#include <rootnet/exact/solve.hpp>
+#include <rootnet/roots.hpp>
+
+#if !defined(ROOTNET_SEPARATE_COMPILATION)
+#include <rootnet/exact/detail/definitions.hpp>
+#endif

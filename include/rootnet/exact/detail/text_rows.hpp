@@ -1,0 +1,77 @@
+#pragma once
+
+// A batch of typed rows. Two doubles hold an ordinary decimal well enough for the tile to prove the roots of
+// the row as it was typed. Only the other rows need big numbers.
+
+#include <rootnet/core/parallel.hpp>
+#include <rootnet/exact/batch.hpp>
+#include <rootnet/exact/detail/literal.hpp>
+#include <rootnet/exact/detail/solving.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <limits>
+#include <span>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+namespace rootnet::detail {
+
+inline void solve_text_row(std::span<const std::string_view> row, const FirstStages& tiles,
+                           const Options& options, const Destination<double>& out) {
+  ExactPolynomial p;
+  try {
+    p = ExactPolynomial::from_ascending(row);
+  } catch (
+      const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch): the zero polynomial is invalid too
+  }
+  solve_exactly(p, tiles, options, out);
+}
+
+ROOTNET_DECL Status solve_text_rows(std::span<const std::string_view> rows, std::size_t degree,
+                                    const FirstStages& tiles, bool by_default, const Options& options,
+                                    const BatchOutput<double>& output) {
+  const std::size_t width = degree + 1;
+  const std::size_t count = rows.size() / width;
+  const bool in_tiles = by_default && options.tolerance.is_zero();
+  // A task is a fraction of a millisecond. Fewer rows than threads take turns instead, each with all threads.
+  const std::size_t task_rows = std::max<std::size_t>(1, 32 * (128 / width));
+  const std::size_t threads = thread_count(options.threads);
+  const bool take_turns = count < threads;
+  std::atomic<std::size_t> done = 0;
+  std::atomic<bool> cancelled = false;
+  const auto keep_going = [&](std::size_t thread) {
+    if (thread == 0 && !cancelled)
+      cancelled = !detail::keep_going(options.progress, {.done = done, .total = count});
+    return !cancelled;
+  };
+
+  parallel_for((count + task_rows - 1) / task_rows, take_turns ? 1 : threads,
+               [&](std::size_t task, std::size_t thread) {
+                 const std::size_t first = task * task_rows;
+                 const std::size_t last = std::min(first + task_rows, count);
+                 for (std::size_t row = first; row < last; ++row)
+                   output.reports[row] = {.status = Status::cancelled};
+                 static_cast<void>(in_tiles);
+                 Options row_options{.threads = take_turns ? threads : 1, .tolerance = options.tolerance};
+                 if (options.progress)
+                   row_options.progress = [&](const Progress& /*within_row*/) { return keep_going(thread); };
+                 for (std::size_t row = first; row < last; ++row) {
+                   if (output.reports[row].status == Status::converged || !keep_going(thread)) continue;
+                   const std::size_t at = row * degree;
+                   solve_text_row(rows.subspan(row * width, width), tiles, row_options,
+                                  {output.roots.data() + at, output.radii.data() + at,
+                                   output.multiplicities.data() + at, &output.reports[row]});
+                 }
+                 done += last - first;
+               });
+  if (cancelled) return Status::cancelled;
+  keep_going(0);
+  const auto failed = std::find_if(output.reports.begin(), output.reports.end(),
+                                   [](const Report& report) { return report.status != Status::converged; });
+  return failed == output.reports.end() ? Status::converged : failed->status;
+}
+
+}  // namespace rootnet::detail

@@ -1,0 +1,1 @@
+rootnet_add_tests(exact exact_judge)
