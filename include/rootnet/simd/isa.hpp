@@ -153,6 +153,7 @@ struct Avx512 {
   }
   ROOTNET_AVX512 static void invert_roughly(Floats& x) { x = _mm512_maskz_rcp14_ps(0xffff, x); }
   ROOTNET_AVX512 static void invert_roughly(Doubles& x) { x = _mm512_maskz_rcp14_pd(0xff, x); }
+  ROOTNET_AVX512 static void invert_sqrt_roughly(Doubles& x) { x = _mm512_maskz_rsqrt14_pd(0xff, x); }
   ROOTNET_AVX512 static void fill(Floats& x, float value) { x = _mm512_set1_ps(value); }
   ROOTNET_AVX512 static void fill(Doubles& x, double value) { x = _mm512_set1_pd(value); }
   ROOTNET_AVX512 static void compress(Doubles& x, unsigned lanes) {

@@ -269,6 +269,17 @@ struct Pack {
     return of(reciprocal);
   }
 
+  /// The square root to 11 bits or more. It may be NaN for zero.
+  ROOTNET_INLINE friend Pack rough_sqrt(const Pack& a) {
+    if constexpr (requires(Values x) { Isa::invert_sqrt_roughly(x); }) {
+      Values inverse = a.values;
+      Isa::invert_sqrt_roughly(inverse);
+      return a * of(inverse);
+    } else {
+      return sqrt(a);
+    }
+  }
+
   /// a b + c, rounded once where the processor can and twice elsewhere.
   ROOTNET_INLINE friend Pack mul_add(const Pack& a, const Pack& b, const Pack& c) {
     if constexpr (fuses) {

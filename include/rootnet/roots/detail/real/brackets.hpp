@@ -3,6 +3,7 @@
 // The state of a search: cells that may hold roots, and brackets that hold exactly one.
 
 #include <rootnet/roots/detail/real/compensated.hpp>
+#include <rootnet/simd/dispatch.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -16,6 +17,10 @@ namespace rootnet::detail::isolation {
 
 inline constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// Only the kernels that run often get a copy for AVX-512.
+template <bool Often>
+using WideIf = std::conditional_t<Often, simd::Wide, simd::Narrow>;
 
 /// Cells are examined eight at a time, whatever the width of a pack.
 inline constexpr std::size_t octet_size = 8;
@@ -47,6 +52,15 @@ struct Cells {
   }
   ROOTNET_INLINE typename P::Mask reversed() const { return chart > 1; }
   ROOTNET_INLINE P at(const P& s) const { return mul_add(half, s, centre); }
+
+  /// For one cell in every lane: its eighths from number i on, each widened by a factor.
+  ROOTNET_INLINE Cells eighths(std::size_t i, double widening) const {
+    alignas(64) static constexpr double middles[]{-0.875, -0.625, -0.375, -0.125, 0.125, 0.375, 0.625, 0.875};
+    return {at(P::load(middles + i)), half * (widening / octet_size), chart};
+  }
+  ROOTNET_INLINE void cut(Octet& parts, double widening) const {
+    for (std::size_t i = 0; i < octet_size; i += P::size) eighths(i, widening).store(parts, i);
+  }
 };
 
 /// How well the roots are wanted. All work is in double.
@@ -72,6 +86,7 @@ struct Target {
 class Brackets {
  public:
   std::size_t count = 0;
+  double trouble = nan;  ///< In x, where a search failed.
 
   static constexpr std::size_t capacity_for(std::size_t roots) {
     return (2 * roots / octet_size + 6) * octet_size;

@@ -33,12 +33,15 @@ inline constexpr bool takes_a_glance = P::fuses;
 template <class P, std::size_t Degree>
 struct Glance {
   P a[Degree + 1];  ///< The coefficients in each cell's chart.
-  P guess;
+  P left;
+  P middle;
+  P right;
   unsigned one_root;
-  unsigned open;  ///< The cells that may hold more roots, or one close to an edge.
+  unsigned crowded;  ///< The cells with two sign changes or more.
+  unsigned blurred;  ///< The cells with a sign that rounding hides.
 
   template <class Real>
-  ROOTNET_INLINE Glance(const Real* ascending, const Cells<P>& cells, const Target& target) {
+  ROOTNET_INLINE Glance(const Real* ascending, const Cells<P>& cells) {
     const auto reversed = cells.reversed();
     P t[Degree + 1];
     ROOTNET_UNROLL
@@ -73,82 +76,160 @@ struct Glance {
       once |= change;
     }
     const P limit = where((cells.half > 0x1p-100) & (radius < 0x1p100), P(0x1p500));
-    const auto known =
-        (least > mul_add(majorant, P(256 * Degree * target.unit), P(0x1p-500))) & (majorant < limit);
-    one_root = once;
-    open = twice | (!known).lanes();
-    guess = mul_add((b[0] + b[Degree]) * cells.half, rough_reciprocal(b[0] - b[Degree]), cells.centre);
+    const auto known = (least > mul_add(majorant, P(32 * Degree * u), P(0x1p-500))) & (majorant < limit);
+    one_root = once & ~twice;
+    crowded = twice;
+    blurred = (!known).lanes();
+    left = b[0];
+    middle = t[0];
+    right = b[Degree];
   }
 };
+
+/// Sorts the first `count` of `Size` values, without a branch that depends on them.
+template <std::size_t Size>
+ROOTNET_INLINE void sort_few(double* values, int count) {
+  std::fill_n(values + count, Size, infinity);
+  ROOTNET_UNROLL
+  for (std::size_t i = 1; i < Size; ++i) {
+    ROOTNET_UNROLL
+    for (std::size_t j = i; j > 0; --j) {
+      const double least = std::min(values[j - 1], values[j]);
+      values[j] = std::max(values[j - 1], values[j]);
+      values[j - 1] = least;
+    }
+  }
+}
+
+/// A bound moved outwards, to take in the roots just beyond it that count. In double, those blur its cell.
+ROOTNET_INLINE double padded(double bound, double direction, const Target& target) {
+  return target.unit <= u ? bound : bound + direction * padding * std::abs(bound);
+}
+
+template <class P>
+ROOTNET_INLINE Cells<P> padded_cell(double low, double high, const Target& target) {
+  const double from = padded(low, -1, target);
+  const double to = padded(high, 1, target);
+  return {0.5 * (from + to), 0.5 * (to - from), 1};
+}
 
 /// Equal cells serve an interval if it is no wider than this.
 inline constexpr double short_interval = 16;
 
-template <class P>
-ROOTNET_INLINE Cells<P> equal_cells(double low, double high, std::size_t i) {
-  const P half = (high - low) * (0.5 / octet_size);
-  return {mul_add(mul_add(P::load(lane_numbers + i), P(2), P(1)), half, P(low)), half, P(1)};
+/// Up to this width they seldom need cutting, and their guesses are good.
+inline constexpr double narrow_interval = 2;
+
+/// The whole line, from left to right.
+inline constexpr Octet whole_line{{-0.25, -0.75, -0.75, -0.25, 0.25, 0.75, 0.75, 0.25},
+                                  {0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25},
+                                  {2, 2, 1, 1, 1, 1, 2, 2}};
+
+/// In place of a number of roots.
+inline constexpr int needs_cuts = -1;
+inline constexpr int needs_search = -2;
+
+/// Appends the roots of the cells that hold one. `in_x` says that no cell is reversed.
+template <class P, std::size_t Degree>
+ROOTNET_INLINE bool append_roots(const Glance<P, Degree>& glance, const Cells<P>& cells, bool in_x,
+                                 bool narrow, double low, double high, const Target& target, double* roots,
+                                 int& count) {
+  const auto coefficient = [&](std::size_t k)
+                               ROOTNET_INLINE_LAMBDA { return Compensated<P, 2>(glance.a[k]); };
+  const P guess = cells.at(parabola_root(glance.left, glance.middle, glance.right));
+  const auto last = polish(Fixed<Degree>{}, coefficient, guess, narrow, glance.one_root, target);
+  const P x = in_x ? last.point + last.step : last.root(cells.reversed());
+  const auto inside =
+      last.lands_in(cells.centre - cells.half, cells.centre + cells.half, abs(last.point), target);
+  x.store_lanes(roots + count, glance.one_root);
+  count += std::popcount(glance.one_root);
+  return (glance.one_root & ~(inside & (x >= low) & (x <= high)).lanes()) == 0;
 }
 
-/// What `Cover::lay` gives for the whole line and size 1.
-inline constexpr Cover whole_line = [] {
-  Cover cover{2, {}};
-  for (std::size_t i = 0; i < octet_size; ++i) {
-    const std::size_t from_zero = std::min(i, octet_size - 1 - i);
-    for (std::size_t o = 0; o < 2; ++o) {
-      cover.octet[o].centre[i] = (o == 0 ? -1 : 1) * (0.125 + 0.25 * static_cast<double>(from_zero));
-      cover.octet[o].half[i] = 0.125;
-      cover.octet[o].chart[i] = (i < octet_size / 2) == (o == 0) ? 2 : 1;
-    }
-  }
-  return cover;
-}();
-
-/// Returns the number of roots, or -1 if this is not enough.
-template <std::size_t Degree, class Real>
-ROOTNET_INLINE int find_at_a_glance(Fixed<Degree> degree, const Real* a, double low, double high,
-                                    const RealDestination<Real>& out) {
-  const auto look = [=, &out]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
+/// The first try, for a narrow interval or the whole line. It returns the number of roots.
+template <std::size_t Degree, bool WholeLine, class Real>
+ROOTNET_INLINE int glance_once(const Real* a, double low, double high, double* roots) {
+  const auto look = [=]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
     using P = simd::Pack<double, Isa>;
-    if constexpr (!takes_a_glance<P>) {
-      return -1;
-    } else {
+    int count = 0;
+    if constexpr (takes_a_glance<P>) {
       constexpr Target target = Target::of<Real>();
-      const bool equal = high - low <= short_interval;
-      if (!(low < high)) return -1;
-      Cover laid;
-      const Cover* cover = &whole_line;
-      if (!equal && (low > -infinity || high < infinity)) {
-        laid.lay<P, false>(low, high, typical_size(a, Degree), Degree);
-        cover = &laid;
+      for (std::size_t i = 0; i < octet_size; i += P::size) {
+        const auto cells =
+            WholeLine ? Cells<P>::load(whole_line, i) : padded_cell<P>(low, high, target).eighths(i, 1);
+        const Glance<P, Degree> glance(a, cells);
+        if ((glance.blurred | glance.crowded) != 0) return glance.blurred != 0 ? needs_search : needs_cuts;
+        if (glance.one_root != 0 && !append_roots(glance, cells, !WholeLine, !WholeLine && Degree <= 4, low,
+                                                  high, target, roots, count))
+          return needs_search;
       }
-      double roots[Degree + octet_size];
-      int count = 0;
-      for (std::size_t i = 0; i < (equal ? 1 : cover->octets) * octet_size; i += P::size) {
-        const auto cells = equal ? equal_cells<P>(low, high, i)
-                                 : Cells<P>::load(cover->octet[i / octet_size], i % octet_size);
-        const Glance<P, Degree> glance(a, cells, target);
-        if (glance.open != 0) return -1;
-        if (glance.one_root == 0) continue;
-        const auto coefficient = [&](std::size_t k)
-                                     ROOTNET_INLINE_LAMBDA { return Compensated<P, 2>(glance.a[k]); };
-        const auto last = polish(degree, coefficient, glance.guess, glance.one_root, target);
-        const auto inside =
-            last.lands_in(cells.centre - cells.half, cells.centre + cells.half, abs(last.point), target);
-        if ((glance.one_root & ~inside.lanes()) != 0) return -1;
-        (equal ? last.point + last.step : last.root(cells.reversed()))
-            .store_lanes(roots + count, glance.one_root);
-        count += std::popcount(glance.one_root);
-      }
-      if (count == 0) return 0;
-      ROOTNET_UNROLL
-      for (std::size_t k = 0; k < Degree; ++k) out.roots[k] = static_cast<Real>(roots[k]);
-      for (int k = 0; out.radii != nullptr && k < count; ++k)
-        RootWriter<Real>::set_simple(out, static_cast<std::size_t>(k), roots[k]);
-      return count;
     }
+    return takes_a_glance<P> ? count : needs_search;
   };
   return simd::dispatch(look, simd::Wide{});
+}
+
+/// The second try, for any interval, which cuts a few crowded cells into eight.
+template <std::size_t Degree>
+ROOTNET_NOINLINE int glance_and_cut(const double* a, double low, double high, const Target& target,
+                                    double* roots) {
+  const auto look = [=, &target]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
+    using P = simd::Pack<double, Isa>;
+    int count = 0;
+    if constexpr (takes_a_glance<P>) {
+      const bool in_x = high - low <= short_interval;
+      Octet queue[8];
+      std::size_t octets = 1;
+      if (in_x) {
+        padded_cell<P>(low, high, target).cut(queue[0], 1);
+      } else {
+        octets = lay_cover<P, false>(padded(low, -1, target), padded(high, 1, target),
+                                     typical_size(a, Degree), Degree, queue);
+      }
+      for (std::size_t i = 0; i < octets * octet_size; i += P::size) {
+        const Octet& octet = queue[i / octet_size];
+        const auto cells = Cells<P>::load(octet, i % octet_size);
+        const Glance<P, Degree> glance(a, cells);
+        if (glance.blurred != 0) return needs_search;
+        for (unsigned left = glance.crowded << i % octet_size; left != 0; left &= left - 1) {
+          if (octets == std::size(queue)) return needs_search;
+          const int j = std::countr_zero(left);
+          Cells<P>{octet.centre[j], octet.half[j], octet.chart[j]}.cut(queue[octets++], 1);
+        }
+        if (glance.one_root != 0 &&
+            !append_roots(glance, cells, in_x, false, low, high, target, roots, count))
+          return needs_search;
+      }
+      sort_few<Degree>(roots, count);
+    }
+    return takes_a_glance<P> ? count : needs_search;
+  };
+  return simd::dispatch(look, simd::Wide{});
+}
+
+/// Writes the roots and returns their number, which is negative if the search must take over.
+template <std::size_t Degree, class Real>
+ROOTNET_INLINE int find_at_a_glance(Fixed<Degree> /*degree*/, const Real* a, double low, double high,
+                                    const RealDestination<Real>& out) {
+  if (!(low < high)) return needs_search;
+  double roots[2 * Degree + octet_size];
+  int count = needs_cuts;
+  if (high - low <= narrow_interval) {
+    count = glance_once<Degree, false>(a, low, high, roots);
+  } else if constexpr (Degree <= 4) {
+    if (low == -infinity && high == infinity) count = glance_once<Degree, true>(a, low, high, roots);
+  }
+  if (count == needs_cuts) {
+    double wide[Degree + 1];
+    std::copy_n(a, Degree + 1, wide);
+    count = glance_and_cut<Degree>(wide, low, high, Target::of<Real>(), roots);
+  }
+  if (count <= 0) return count;
+  // Copying them all, with whatever follows the last, saves a mispredicted branch.
+  ROOTNET_UNROLL
+  for (std::size_t k = 0; k < Degree; ++k) out.roots[k] = static_cast<Real>(roots[k]);
+  for (int k = 0; (out.radii != nullptr || out.multiplicities != nullptr) && k < count; ++k)
+    RootWriter<Real>::set_simple(out, static_cast<std::size_t>(k), roots[k]);
+  return count;
 }
 
 }  // namespace rootnet::detail::isolation

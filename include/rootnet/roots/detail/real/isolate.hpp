@@ -8,23 +8,17 @@
 
 #include <bit>
 #include <cstddef>
-#include <type_traits>
 
 namespace rootnet::detail::isolation {
 
-/// Adds the given lanes, whose cells hold one root. The guess is the root of the parabola through the ends
-/// and the middle.
+/// Adds the given lanes, whose cells hold one root.
 template <int Steps, class P, std::size_t Degree>
 ROOTNET_INLINE void add_crossings(unsigned lanes, const Cells<P>& cells, const TaylorModel<P, Degree>& model,
                                   const Shape<P>& shape, Brackets& brackets) {
-  const P middle = model.t[0] + model.t[0];
-  const P rise = 0.5 * (shape.right - shape.left);
-  const P spread = sqrt(abs(mul_add(middle - (shape.left + shape.right), middle, rise * rise)));
-  const auto rising = shape.left < 0;
-  P s = middle / select(rising, -rise - spread, spread - rise);
+  P s = parabola_root(shape.left, model.t[0], shape.right);
   for (int step = 0; step < Steps; ++step) s = min(max(s - Jet<P>::at(s, model).halley_step(), P(-1)), P(1));
   brackets.add(lanes, cells.at(s), cells.centre - cells.half, cells.centre + cells.half,
-               select(rising, -cells.chart, cells.chart));
+               select(shape.left < 0, -cells.chart, cells.chart));
 }
 
 /// Lanes, by what became of them.
@@ -38,15 +32,15 @@ struct Outcome {
 template <class Source, class P, std::size_t Degree>
 ROOTNET_INLINE Outcome settle_valleys(unsigned lanes, const Source& source, const Cells<P>& cells,
                                       const TaylorModel<P, Degree>& model, const Shape<P>& shape,
-                                      Brackets& brackets) {
+                                      Brackets& brackets, P& bottom) {
   const P sign = select(shape.bending > 0, P(1), P(-1));
+  // Newton's method on the model's slope. Each point is a double, so that f can be evaluated there too.
+  constexpr double inside = 1 - 0x1p-11;  // so that rounding leaves the point in the cell
   P s = 0;
-  const auto descend = [&](int steps) ROOTNET_INLINE_LAMBDA {
-    for (int step = 0; step < steps; ++step) {
-      const auto jet = Jet<P>::at(s, model);
-      s = min(max(s - 0.5 * jet.slope / jet.half_curvature, P(-1)), P(1));
-    }
-    return cells.at(s);
+  Jet<P> jet{model.t[0], model.t[1], model.t[2]};
+  const auto descend = [&]() ROOTNET_INLINE_LAMBDA {
+    s = min(max(mul_add(-0.5 * jet.slope, rough_reciprocal(jet.half_curvature), s), P(-inside)), P(inside));
+    bottom = cells.at(s);
   };
   unsigned open = lanes;
   // The slope is in s. A convex function stays above the parabola of its least curvature.
@@ -62,13 +56,17 @@ ROOTNET_INLINE Outcome settle_valleys(unsigned lanes, const Source& source, cons
     }
   };
 
-  P bottom = descend(2);
-  const auto jet = Jet<P>::at((bottom - cells.centre) / cells.half, model);
+  descend();
+  jet = Jet<P>::at(s, model);
+  descend();
+  jet = Jet<P>::at((bottom - cells.centre) * (1 / cells.half), model);
   judge(bottom, jet.value, shape.error, mul_add(model.growth, shape.error, abs(jet.slope)),
         jet.half_curvature);
   if (open == 0) return {lanes};
 
-  bottom = descend(3);
+  descend();
+  jet = Jet<P>::at(s, model);
+  descend();
   const P reach = source.reach(bottom);
   const auto tangent = source.template model<1, 2>(bottom, reach, cells.reversed());
   const P error = mul_add(abs(tangent.t[0]), P(4 * u), tangent.rounding);
@@ -85,7 +83,7 @@ struct Search {
   double first_above = infinity;
   bool stopped = false;
 
-  /// The ends of wide noisy stretches of a series take about 100 octets per degree.
+  /// Far more than even a series needs that is noise from end to end.
   static constexpr std::size_t budget(std::size_t degree) { return 1024 + 512 * degree; }
 
   /// The open cells that still matter, given those that hold a root.
@@ -100,8 +98,8 @@ ROOTNET_INLINE unsigned roots_above(double bound, const Cells<P>& cells, const S
   return (shape.one_root & !cells.reversed() & (cells.centre - cells.half > bound)).lanes();
 }
 
-/// Adds a bracket for each root in the cells. Cells that their models leave
-/// open are cut into eight, and get twice the precision once rounding is what blurs them.
+/// Adds a bracket for each root in the cells. Cells that their models leave open are cut into eight, and get
+/// twice the precision once rounding is what blurs them.
 template <std::size_t Words, class Source>
 ROOTNET_NOINLINE bool isolate(const Source& source, const Octet& octet, Search& search) {
   if (search.octets_left-- == 0 || !search.brackets.has_room(2 * octet_size)) return false;
@@ -109,6 +107,7 @@ ROOTNET_NOINLINE bool isolate(const Source& source, const Octet& octet, Search& 
   unsigned blurred = 0;
   unsigned hopeless = 0;
   unsigned above = 0;
+  double spots[octet_size];  // of each open cell, the likeliest place for a multiple root
   const auto examine = [&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
     using P = simd::Pack<double, Isa>;
     for (std::size_t i = 0; i < octet_size; i += P::size) {
@@ -120,33 +119,36 @@ ROOTNET_NOINLINE bool isolate(const Source& source, const Octet& octet, Search& 
       above |= roots_above(search.first_above, cells, shape) << i;
       unsigned lanes = (!(shape.no_root | shape.one_root)).lanes();
       if (lanes == 0) continue;
+      P spot = cells.centre;
       if (const unsigned valleys = lanes & shape.is_valley().lanes(); valleys != 0) {
-        const Outcome outcome = settle_valleys(valleys, source, cells, model, shape, search.brackets);
+        P bottom;
+        const Outcome outcome = settle_valleys(valleys, source, cells, model, shape, search.brackets, bottom);
+        spot = select(shape.is_valley(), bottom, spot);
         lanes &= ~outcome.settled;
         hopeless |= outcome.hopeless << i;
       }
       // Below these widths the parts of a cell would not cover it, or their powers would underflow.
       const auto divisible = cells.half > max(0x1p-38 * source.scale(cells.centre), P(0x1p-110));
       hopeless |= (lanes & ~(divisible & (shape.error < infinity)).lanes()) << i;
-      blurred |= ((Words == 1 ? 0x1p10 : 0x1p2) * model.rounding > model.norm()).lanes() << i;
+      blurred |= ((Words == 1 ? 0x1p6 : 0x1p2) * model.rounding > model.norm()).lanes() << i;
       open |= lanes << i;
+      spot.store(spots + i);
     }
   };
-  simd::dispatch(examine, std::conditional_t < Words == 1, simd::Wide, simd::Narrow > {});
+  simd::dispatch(examine, WideIf < Words == 1 > {});
 
   open = search.prune(open, above);
-  if ((open & (Words == 1 ? hopeless : hopeless | blurred)) != 0) return false;
+  if (const unsigned failed = open & (Words == 1 ? hopeless : hopeless | blurred); failed != 0) {
+    const int i = std::countr_zero(failed);
+    search.brackets.trouble = octet.chart[i] > 1 ? 1 / spots[i] : spots[i];
+    return false;
+  }
   for (; open != 0; open &= open - 1) {
     const auto i = static_cast<std::size_t>(std::countr_zero(open));
     Octet parts;
     simd::dispatch(
         [&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
-          using P = simd::Pack<double, Isa>;
-          const Cells<P> whole{octet.centre[i], octet.half[i], octet.chart[i]};
-          for (std::size_t j = 0; j < octet_size; j += P::size) {
-            const P s = mul_add(P::load(lane_numbers + j), P(2.0 / octet_size), P(1.0 / octet_size - 1));
-            Cells<P>{whole.at(s), whole.half * (overlap / octet_size), whole.chart}.store(parts, j);
-          }
+          Cells<simd::Pack<double, Isa>>{octet.centre[i], octet.half[i], octet.chart[i]}.cut(parts, overlap);
         },
         simd::Wide{});
     const bool done =

@@ -7,6 +7,7 @@
 #include <rootnet/roots/detail/real/monomials.hpp>
 
 #include <cstddef>
+#include <type_traits>
 
 namespace rootnet::detail::isolation {
 
@@ -22,18 +23,26 @@ ROOTNET_INLINE typename P::Mask proves_root(const P& relative_step, const P& lev
 }
 
 /// Works on the `wanted` lanes, whose results do not depend on the others. `coefficient(k)` gives each lane's
-/// own, in two words. The degree is at least 2.
+/// own, in two words. The degree is at least 2. A guess from a narrow cell needs one step less.
 template <class P, class Degree, class Coefficient>
-ROOTNET_INLINE LastStep<P> polish(Degree degree, const Coefficient& coefficient, const P& guess,
+ROOTNET_INLINE LastStep<P> polish(Degree degree, const Coefficient& coefficient, const P& guess, bool narrow,
                                   unsigned wanted, const Target& target) {
   constexpr int max_tries = 4;
-  const bool compensated = target.unit <= u;
   const auto leading = [&](std::size_t k) ROOTNET_INLINE_LAMBDA { return coefficient(k).word[0]; };
   const auto jet = Jet<P>::at(guess, degree, leading);
-  P x = mul_add(-jet.value * jet.slope, rough_reciprocal(jet.denominator()), guess);
-  if (compensated) x -= Jet<P>::at(x, degree, leading).halley_step();
+  P x = guess - jet.halley_step();
+  if (!narrow) x -= Jet<P>::at(x, degree, leading).halley_step();
+  if constexpr (std::is_integral_v<Degree>) {
+    // Where rounding drowns the value, as between two close roots, Halley's method only spoils the guess.
+    P majorant = abs(leading(degree));
+    count_down(degree, [&](std::size_t k) ROOTNET_INLINE_LAMBDA {
+      majorant = mul_add(majorant, abs(guess), abs(leading(k)));
+    });
+    x = select(abs(jet.value) < 4 * u * majorant, guess, x);
+  }
 
   for (int tries = 1;; ++tries) {
+    const bool compensated = target.unit <= u || tries > 1;  // double is nearly always enough for float
     Compensated<P, 2> value = coefficient(degree);
     P slope = 0;
     P majorant = max(abs(value.word[0]), P(underflow_floor));
@@ -52,18 +61,16 @@ ROOTNET_INLINE LastStep<P> polish(Degree degree, const Coefficient& coefficient,
     if ((wanted & ~last.proved.lanes()) == 0 || tries == max_tries) [[likely]] {
       return last;
     }
-    // Where rounding drowns the value, Halley's method has only spoilt the guess.
-    const auto spoilt = abs((x - guess) * slope) < (tries == 1 ? horner_error<1>(degree) : 0) * majorant;
-    x = select(last.proved, x, select(spoilt, guess, x + last.step));
+    x = select(last.proved, x, x + last.step);
   }
 }
 
 /// Sets the roots of the pack of brackets at i, to NaN where this fails.
 template <class P, class Degree, class Coefficient>
 ROOTNET_INLINE void polish(Degree degree, const Coefficient& coefficient, const Brackets& brackets,
-                           std::size_t i, const Target& target) {
-  const auto last =
-      polish(degree, coefficient, P::load(brackets.guess() + i), brackets.present<P>(i).lanes(), target);
+                           std::size_t i, bool narrow, const Target& target) {
+  const auto last = polish(degree, coefficient, P::load(brackets.guess() + i), narrow,
+                           brackets.present<P>(i).lanes(), target);
   const auto inside =
       last.lands_in(P::load(brackets.left() + i), P::load(brackets.right() + i), abs(last.point), target);
   select(inside, last.root(abs(P::load(brackets.signed_chart() + i)) > 1), P(nan)).store(brackets.root() + i);

@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <type_traits>
 
 namespace rootnet::detail::isolation {
 
@@ -61,7 +60,7 @@ ROOTNET_NOINLINE bool refine_in(const Source& source, const Brackets& brackets, 
     }
     return complete;
   };
-  return simd::dispatch(iterate, std::conditional_t < Words == 2, simd::Wide, simd::Narrow > {});
+  return simd::dispatch(iterate, WideIf < Words == 2 > {});
 }
 
 /// Proves the roots that are still NaN, and leaves each root once, in ascending order.

@@ -14,8 +14,7 @@
 #include <complex>
 #include <cstddef>
 #include <memory>
-#include <type_traits>
-#include <utility>
+#include <span>
 
 namespace rootnet::detail::isolation {
 
@@ -41,15 +40,15 @@ bool bracket_and_polish(const Monomials& p, const Query& query, Brackets& bracke
   const auto run = [&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
     using P = simd::Pack<double, Isa>;
     Cover cover;
-    const double size = Cover::needs_size(query.low, query.high) ? typical_size(p.first, p.degree) : 1;
-    cover.lay<P, true>(query.low, query.high, size, p.degree);
+    const double size = needs_size(query.low, query.high) ? typical_size(p.first, p.degree) : 1;
+    cover.octets = lay_cover<P, true>(query.low, query.high, size, p.degree, cover.octet);
     if (!isolate_cover(p, cover, query, brackets)) return false;
     for (std::size_t i = 0; i < brackets.count; i += P::size) {
       const auto reversed = abs(P::load(brackets.signed_chart() + i)) > 1;
       const auto coefficient = [&](std::size_t k)
                                    ROOTNET_INLINE_LAMBDA { return p.coefficient<2, P>(k, reversed); };
       if (p.degree > 1) {
-        polish<P>(p.degree, coefficient, brackets, i, query.target);
+        polish<P>(p.degree, coefficient, brackets, i, false, query.target);
       } else {
         P(nan).store(brackets.root() + i);
       }
@@ -144,17 +143,34 @@ class SearchMemory {
   std::size_t capacity_;
 };
 
-/// Writes the roots of x^zeros p(x). Returns false, and writes nothing, if machine arithmetic is not enough.
+/// A root that was divided out before the search.
+struct KnownRoot {
+  double x;
+  int multiplicity;
+};
+
+/// Merges what `find_roots` left with the known roots, which ascend too.
 template <class Real>
-ROOTNET_INLINE bool write_roots(const Monomials& p, std::size_t zeros, bool first_only, Brackets brackets,
+ROOTNET_INLINE void write_roots(const Brackets& brackets, std::span<const KnownRoot> known,
                                 RootWriter<Real>& writer) {
-  if (!find_roots(p, {writer.low, writer.high, Target::of<Real>(), first_only}, brackets)) return false;
-  const auto add_zeros = [&] { writer.add(0.0, static_cast<int>(std::exchange(zeros, 0))); };
+  const auto add_known_below = [&](double x) ROOTNET_INLINE_LAMBDA {
+    for (; !known.empty() && known[0].x < x; known = known.subspan(1))
+      writer.add(known[0].x, known[0].multiplicity);
+  };
   for_each_root(brackets, [&](double x, int multiplicity) ROOTNET_INLINE_LAMBDA {
-    if (zeros != 0 && x > 0) add_zeros();
+    add_known_below(x);
     writer.add(x, multiplicity);
   });
-  if (zeros != 0) add_zeros();
+  add_known_below(infinity);
+}
+
+/// Writes the roots of x^zeros p(x). Returns false, and writes nothing, if machine arithmetic is not enough.
+template <class Real>
+ROOTNET_INLINE bool find_and_write(const Monomials& p, std::size_t zeros, bool first_only, Brackets& brackets,
+                                   RootWriter<Real>& writer) {
+  if (!find_roots(p, {writer.low, writer.high, Target::of<Real>(), first_only}, brackets)) return false;
+  const KnownRoot zero{0, static_cast<int>(zeros)};
+  write_roots(brackets, std::span(&zero, zeros > 0 ? 1 : 0), writer);
   return true;
 }
 

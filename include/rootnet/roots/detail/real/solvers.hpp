@@ -5,6 +5,7 @@
 
 #include <rootnet/core/small_vector.hpp>
 #include <rootnet/polynomial/detail/coefficients.hpp>
+#include <rootnet/roots/detail/real/deflation.hpp>
 #include <rootnet/roots/detail/real/exactly.hpp>
 #include <rootnet/roots/detail/real/rows.hpp>
 #include <rootnet/roots/detail/real/series_search.hpp>
@@ -26,7 +27,7 @@ const double* as_doubles(std::span<const Real> a, [[maybe_unused]] double* copy)
   if constexpr (std::is_same_v<Real, double>) {
     return a.data();
   } else {
-    std::copy(a.begin(), a.end(), copy);
+    isolation::in_blocks(a.size(), [=](std::size_t k) { copy[k] = a[k]; });
     return copy;
   }
 }
@@ -43,21 +44,30 @@ ROOTNET_NOINLINE Found search_real_roots(std::span<const Real> a, Real low, Real
   isolation::SearchMemory memory(degree, 1);
   RootWriter<Real> writer{out, low, high};
   const isolation::Monomials p{{as_doubles(a.subspan(zeros), memory.copy()), degree}};
-  if (isolation::write_roots(p, zeros, first_only, memory.brackets(), writer)) return writer.found;
+  isolation::Brackets brackets = memory.brackets();
+  if (isolation::find_and_write(p, zeros, first_only, brackets, writer)) return writer.found;
   // No bound holds for a NaN or an infinity, so only here need they be looked for.
   if (!std::all_of(a.begin(), a.end(), is_finite<Real>)) return {Status::invalid_input};
-  return find_real_roots_exactly(a, RootWriter<Real>{out, low, high});
+  if (isolation::write_deflated_roots(p, zeros, brackets.trouble, memory, writer)) return writer.found;
+  return find_real_roots_exactly(a, writer);
+}
+
+template <class Real>
+ROOTNET_INLINE Found glance_or_search(std::span<const Real> a, Real low, Real high, bool first_only,
+                                      const RealDestination<Real>& out) {
+  const int count = isolation::with_small_degree(
+      a.size() - 1, isolation::needs_search, [&](auto degree) ROOTNET_INLINE_LAMBDA {
+        return isolation::find_at_a_glance(degree, a.data(), low, high, out);
+      });
+  if (count >= 0) return {Status::converged, static_cast<std::size_t>(count)};
+  return search_real_roots(a, low, high, first_only, out);
 }
 
 template <class Real>
 Found find_real_roots(std::span<const Real> a, Real low, Real high, bool first_only,
                       const RealDestination<Real>& out) {
   const simd::IeeeScope<Real> modes;
-  const int count = isolation::with_small_degree(a.size() - 1, -1, [&](auto degree) ROOTNET_INLINE_LAMBDA {
-    return isolation::find_at_a_glance(degree, a.data(), low, high, out);
-  });
-  if (count >= 0) return {Status::converged, static_cast<std::size_t>(count)};
-  return search_real_roots(a, low, high, first_only, out);
+  return glance_or_search(a, low, high, first_only, out);
 }
 
 template <class Real>
@@ -71,7 +81,7 @@ Status find_real_roots_in_rows(const RealRows<Real>& rows, std::size_t first, st
   };
   const auto solve_alone = [&](std::size_t row) {
     conclude(row,
-             search_real_roots(rows.coefficients(row), rows.low, rows.high, false, rows.destination(row)));
+             glance_or_search(rows.coefficients(row), rows.low, rows.high, false, rows.destination(row)));
   };
   if (n < Tile::min_degree || n > Tile::max_degree) {
     for (std::size_t row = first; row < last; ++row) solve_alone(row);
@@ -121,7 +131,8 @@ template <class Real>
 bool write_real_roots(const TripleWords& a, RootWriter<Real>& writer) {
   const isolation::Monomials p{as_coefficients(a.words)};
   isolation::SearchMemory memory(p.degree, 0);
-  return isolation::write_roots(p, a.zeros_first, false, memory.brackets(), writer);
+  isolation::Brackets brackets = memory.brackets();
+  return isolation::find_and_write(p, a.zeros_first, false, brackets, writer);
 }
 
 template <class Real>

@@ -66,6 +66,16 @@ struct Jet {
   ROOTNET_INLINE P halley_step() const { return value * slope / denominator(); }
 };
 
+/// A first guess: the root in [-1, 1] of the parabola with these values at -1, 0 and 1. The ends differ in
+/// sign.
+template <class P>
+ROOTNET_INLINE P parabola_root(const P& left, const P& middle, const P& right) {
+  const P twice = middle + middle;
+  const P rise = 0.5 * (right - left);
+  const P spread = rough_sqrt(abs(mul_add(twice - (left + right), twice, rise * rise)));
+  return twice * rough_reciprocal(select(left < 0, -rise - spread, spread - rise));
+}
+
 /// Entry [i][j] is Bernstein coefficient i of s^j on [-1, 1]: the mean product of j out of i ones and
 /// Degree - i minus ones.
 template <std::size_t Degree>

@@ -15,6 +15,17 @@
 
 namespace rootnet::detail::isolation {
 
+/// Calls `body(i)` for i below `count`, in a form that compilers vectorise at -O2.
+template <class Body>
+ROOTNET_INLINE void in_blocks(std::size_t count, const Body& body) {
+  std::size_t i = 0;
+  for (; i + 8 <= count; i += 8) {
+    ROOTNET_UNROLL
+    for (std::size_t j = 0; j < 8; ++j) body(i + j);
+  }
+  for (; i < count; ++i) body(i);
+}
+
 class Tile {
  public:
   static constexpr std::size_t min_degree = 3;
@@ -43,8 +54,7 @@ class Tile {
       };
       return simd::dispatch(kernel, simd::Wide{});
     };
-    glanced_ = with_small_degree(degree_, false, run);
-    if (!glanced_) run(degree_);
+    if (!with_small_degree(degree_, false, run)) run(degree_);
     return size_;
   }
 
@@ -55,7 +65,7 @@ class Tile {
     const std::size_t n = degree_;
     const RealDestination<Real> out = rows.destination(first);
     const auto fill = [](auto* array, std::size_t size, auto value) {
-      if (array != nullptr) std::fill_n(array, size, value);
+      if (array != nullptr) in_blocks(size, [=](std::size_t i) { array[i] = value; });
     };
     fill(out.roots, size_ * n, std::numeric_limits<Real>::quiet_NaN());
     fill(out.radii, size_ * n, std::numeric_limits<Real>::quiet_NaN());
@@ -84,7 +94,7 @@ class Tile {
   }
 
   /// If not, the row must be solved alone.
-  bool has_brackets(std::size_t row) const { return !glanced_ && (alone_ >> row & 1) == 0; }
+  bool has_brackets(std::size_t row) const { return (alone_ >> row & 1) == 0; }
   Brackets brackets(std::size_t row) const { return all_.part(start_[row], start_[row + 1]); }
 
  private:
@@ -95,21 +105,24 @@ class Tile {
   /// In two passes, so that no branch depends on one row.
   template <class P, std::size_t Degree>
   ROOTNET_INLINE void glance_at_rows(Fixed<Degree> /*degree*/) {
-    if (cover_size_ == 0) cover_.lay<P, false>(query_.low, query_.high, cover_size_ = 1, Degree);
-    const Target target = query_.target;
+    if (query_.low == -infinity && query_.high == infinity &&
+        Degree == 3) {  // higher degrees would crowd these cells too often
+      cover_ = {1, {whole_line}};
+    } else {
+      cover_.octets = lay_cover<P, false>(padded(query_.low, -1, query_.target),
+                                          padded(query_.high, 1, query_.target), 1, Degree, cover_.octet);
+    }
     const std::size_t cells_per_row = cover_.octets * octet_size;
     const double* const rows = rows_;
     const std::size_t size = size_;
-    alignas(64) double guesses[max_rows * 2 * octet_size];
     std::uint16_t found[max_rows]{};
     std::uint64_t alone = 0;
     for (std::size_t i = 0; i < cells_per_row; i += P::size) {
       const auto cells = Cells<P>::load(cover_.octet[i / octet_size], i % octet_size);
       for (std::size_t row = 0; row < size; ++row) {
-        const Glance<P, Degree> glance(rows + row * (Degree + 1), cells, target);
-        glance.guess.store(guesses + row * 2 * octet_size + i);
+        const Glance<P, Degree> glance(rows + row * (Degree + 1), cells);
         found[row] = static_cast<std::uint16_t>(found[row] | glance.one_root << i);
-        alone |= std::uint64_t{glance.open != 0} << row;
+        alone |= std::uint64_t{(glance.crowded | glance.blurred) != 0} << row;
       }
     }
     alone_ = alone;
@@ -134,7 +147,6 @@ class Tile {
       const Octet& octet = cover_.octet[places[i] / octet_size % 2];
       const std::size_t cell = places[i] % octet_size;
       owner_[i] = static_cast<std::uint16_t>(places[i] / 16);
-      all.guess()[i] = guesses[places[i]];
       all.left()[i] = octet.centre[cell] - octet.half[cell];
       all.right()[i] = octet.centre[cell] + octet.half[cell];
       all.signed_chart()[i] = octet.chart[cell];
@@ -144,7 +156,7 @@ class Tile {
   template <class P>
   ROOTNET_INLINE void isolate_rows() {
     const std::size_t n = degree_;
-    const bool sized = Cover::needs_size(query_.low, query_.high);
+    const bool sized = needs_size(query_.low, query_.high);
     all_.count = 0;
     alone_ = 0;
     std::size_t row = 0;
@@ -155,7 +167,7 @@ class Tile {
       std::fill_n(owner_ + start, most_per_row, static_cast<std::uint16_t>(row));
       if (p.first[0] != 0 && p.first[n] != 0) {
         if (const double size = sized ? typical_size(p.first, n) : 1; size != cover_size_)
-          cover_.lay<P, true>(query_.low, query_.high, cover_size_ = size, n);
+          cover_.octets = lay_cover<P, true>(query_.low, query_.high, cover_size_ = size, n, cover_.octet);
         if (isolate_cover(p, cover_, query_, all_) && all_.count - start <= most_per_row) continue;
       }
       alone_ |= std::uint64_t{1} << row;
@@ -173,6 +185,7 @@ class Tile {
     double* const columns = columns_;
     const double* const rows = rows_;
     const Target target = query_.target;
+    const bool narrow = n <= 4 && query_.high - query_.low <= narrow_interval;
     Brackets all(memory_, capacity);
     all.count = all_.count;
     for (std::size_t i = 0; i < all.count; ++i) {
@@ -184,12 +197,27 @@ class Tile {
         columns[k * stride + i] = a[static_cast<std::ptrdiff_t>(k) * direction];
       });
     }
-    for (std::size_t i = 0; i < all.count; i += P::size) {
-      const auto coefficient = [&](std::size_t k) ROOTNET_INLINE_LAMBDA {
-        return Compensated<P, 2>(P::load(columns + k * stride + i));
-      };
-      polish<P>(degree, coefficient, all, i, target);
+    const auto column = [&](std::size_t i) ROOTNET_INLINE_LAMBDA {
+      return [=](std::size_t k)
+                 ROOTNET_INLINE_LAMBDA { return Compensated<P, 2>(P::load(columns + k * stride + i)); };
+    };
+    // A glance leaves the guesses to be made in full packs. A loop of their own lets more packs overlap.
+    if constexpr (!std::is_integral_v<Degree>) {
+      for (std::size_t i = 0; i < all.count; i += P::size) {
+        const auto jet = [&](const P& x) ROOTNET_INLINE_LAMBDA {
+          return Jet<P>::at(x, degree,
+                            [&](std::size_t k) ROOTNET_INLINE_LAMBDA { return column(i)(k).word[0]; });
+        };
+        const P left = P::load(all.left() + i);
+        const P right = P::load(all.right() + i);
+        const Cells<P> cells{0.5 * (left + right), 0.5 * (right - left), P::load(all.signed_chart() + i)};
+        const P guess = cells.at(parabola_root(jet(left).value, jet(cells.centre).value, jet(right).value));
+        (narrow ? guess : guess - jet(guess).halley_step()).store(all.guess() + i);
+        select(jet(left).value < 0, -cells.chart, cells.chart).store(all.signed_chart() + i);
+      }
     }
+    for (std::size_t i = 0; i < all.count; i += P::size)
+      polish<P>(degree, column(i), all, i, !std::is_integral_v<Degree>, target);
   }
 
   Cover cover_;
@@ -199,7 +227,6 @@ class Tile {
   std::uint16_t start_[max_rows + 1];
   std::uint16_t owner_[capacity];
   std::uint64_t alone_ = 0;
-  bool glanced_ = false;
   const double* rows_ = nullptr;
   std::size_t size_ = 0;
   std::size_t degree_;

@@ -1,0 +1,64 @@
+#pragma once
+
+// No error bound can prove a multiple root. But one at a round number, as whole coefficients and tangent rays
+// tend to have, can be divided out without any rounding, which is much faster than the exact solver.
+
+#include <rootnet/roots/detail/real/search.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+namespace rootnet::detail::isolation {
+
+/// Divides by t - x, if that leaves no remainder and rounds nothing.
+inline bool divide_exactly(std::vector<double>& a, double x) {
+  using Word = DoubleWord<simd::Single<double>>;
+  std::vector<double> quotient(a.size() - 1);
+  double carry = a.back();
+  for (std::size_t k = quotient.size(); k-- > 0;) {
+    quotient[k] = carry;
+    const Word product = Word::product(carry, x);
+    const Word sum = Word::sum(product.high, a[k]);
+    const bool underflows = carry != 0 && !(std::abs(product.high.values) > underflow_floor);
+    if (underflows || product.low.values != 0 || sum.low.values != 0) return false;
+    carry = sum.high.values;
+  }
+  if (carry == 0) a.swap(quotient);
+  return carry == 0;
+}
+
+/// For a search that failed at `trouble`. Returns false, and writes nothing, if this does not help.
+template <class Real>
+ROOTNET_COLD bool write_deflated_roots(const Monomials& p, std::size_t zeros, double trouble,
+                                       SearchMemory& memory, RootWriter<Real>& writer) {
+  constexpr int round_bits = 16;  // a search gets this close to a root of multiplicity up to 5
+  constexpr Target target = Target::of<Real>();
+  std::vector<double> a(p.first, p.first + p.degree + 1);
+  std::vector<KnownRoot> known{{0, static_cast<int>(zeros)}};
+  while (std::abs(trouble) > target.smallest && std::abs(trouble) < target.largest) {
+    const int shift = round_bits - std::ilogb(trouble);
+    KnownRoot root{std::ldexp(std::round(std::ldexp(trouble, shift)), -shift), 0};
+    const auto is_beyond = [&](const KnownRoot& other) { return other.x >= root.x; };
+    const auto place = std::find_if(known.begin(), known.end(), is_beyond);
+    while (divide_exactly(a, root.x)) ++root.multiplicity;
+    if (root.multiplicity == 0 || (place != known.end() && place->x == root.x)) return false;
+    known.insert(place, root);
+
+    Brackets brackets = memory.brackets();
+    if (find_roots({{a.data(), a.size() - 1}}, {writer.low, writer.high, target}, brackets)) {
+      // A division that would have rounded may have left one more copy of a known root.
+      for (const KnownRoot& other : known) {
+        const auto repeats = [&](double x) { return std::abs(x - other.x) <= target.margin() * std::abs(x); };
+        if (std::any_of(brackets.root(), brackets.root() + brackets.count, repeats)) return false;
+      }
+      write_roots(brackets, known, writer);
+      return true;
+    }
+    trouble = brackets.trouble;
+  }
+  return false;
+}
+
+}  // namespace rootnet::detail::isolation
