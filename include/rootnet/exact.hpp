@@ -6,6 +6,8 @@
 #include <rootnet/exact/decimal.hpp>
 #include <rootnet/exact/exact_number.hpp>
 #include <rootnet/exact/exact_polynomial.hpp>
+#include <rootnet/exact/exact_series.hpp>
+#include <rootnet/exact/real_roots.hpp>
 #include <rootnet/exact/solve.hpp>
 #include <rootnet/roots.hpp>
 

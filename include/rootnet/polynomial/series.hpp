@@ -41,7 +41,7 @@ class Series {
   /// the domain is finite with low < high.
   template <class Range = std::initializer_list<T>>
     requires requires(const Range& range) { std::begin(range); }
-  explicit Series(const Range& coefficients, const T& low = detail::start_of(B), const T& high = 1)
+  explicit Series(const Range& coefficients, const T& low = T(detail::start_of(B)), const T& high = 1)
       : low_(low), high_(high) {
     const detail::simd::DefaultModes<T> modes;
     detail::check_domain(low, high);

@@ -127,6 +127,7 @@ Status run_real_batch(const RealBatchOutput<Real>& output, std::span<const T> al
                       const Real& low, const Real& high, const Options& options, const Find& find) {
   const simd::IeeeScope<Real> modes;
   if (!(low <= high)) throw_not_an_interval(low, high);
+  check_options(options);
   const std::size_t count = count_rows(all.size(), degree, NewtonPolygonSeeds{});
   const auto checked = [](const char* name, const auto& array, std::size_t needed, bool optional) {
     check_output(name, array.size(), needed, optional);
@@ -190,7 +191,7 @@ Status real_roots_batch_into(const RealBatchOutput<detail::RealOfRows<Rows>>& ou
                              std::size_t degree, const detail::RealOfRows<Rows>& low,
                              const detail::RealOfRows<Rows>& high, const Options& options) {
   const auto find = [&](const auto& all, std::size_t first, std::size_t last) {
-    if (!detail::has_tolerance(options)) return detail::find_in_rows(all, first, last);
+    if (options.tolerance.is_zero()) return detail::find_in_rows(all, first, last);
     Options for_one_row = options;
     for_one_row.threads = 1;
     for_one_row.progress = {};

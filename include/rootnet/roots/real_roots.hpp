@@ -35,7 +35,8 @@ auto real_finder(const Polynomial<T>& p, const Real& low, const Real& high, bool
 template <class T, class Real = RealOf<T>>
 auto real_finder(const Polynomial<T>& p, const Real& low, const Real& high, const Options& options) {
   return [&](const RealDestination<Real>& out) {
-    if (!has_tolerance(options)) return real_finder(p, low, high)(out);
+    check_options(options);
+    if (options.tolerance.is_zero()) return real_finder(p, low, high)(out);
     const simd::IeeeScope<Real> modes;
     if (!(low <= high)) throw_not_an_interval(low, high);
     return keep_discs_on_interval(solve(p, options), RootWriter<Real>{out, low, high});

@@ -14,8 +14,6 @@
 
 namespace rootnet::detail {
 
-inline bool has_tolerance(const Options& /*options*/) { return false; }
-
 /// The discs settle most polynomials. A multiple value may hide a complex pair, and with complex coefficients
 /// no disc but a point shows that its root is real; those go to exact arithmetic.
 template <class T, class Real = RealOf<T>>
@@ -48,7 +46,10 @@ Found keep_discs_on_interval(const Discs& all, RootWriter<Real> writer) {
     const Real nearest = std::min(std::max(x, writer.low), writer.high);
     const Real distance = hypot(x == nearest ? Real(0) : Real(x - nearest), all.roots[i].imag());
     const Real rounding = 1 + 8 * writer.roundoff();
-    if (distance > all.radii[i] * rounding) continue;
+    // An exact bound may have been rounded.
+    if (distance >
+        all.radii[i] * rounding + (x == nearest ? Real(0) : Real(2 * writer.roundoff() * abs(nearest))))
+      continue;
     const Real radius = distance == 0 ? all.radii[i] : Real((all.radii[i] + distance) * rounding);
     writer.out.set(writer.found.count++, nearest, radius, all.multiplicities[i]);
   }
