@@ -1,2 +1,2 @@
 add_executable(bench_network network_bench.cpp)
-target_link_libraries(bench_network PRIVATE rootnet::rootnet benchmark::benchmark_main)
+target_link_libraries(bench_network PRIVATE rootnet::compiled benchmark::benchmark_main)

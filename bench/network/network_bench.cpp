@@ -2,7 +2,6 @@
 // turns with its peer: the time shown is ours, and `speedup` is the peer's time over ours.
 
 #include <rootnet/network.hpp>
-#include <rootnet/optimize.hpp>
 
 #include <benchmark/benchmark.h>
 
@@ -34,6 +33,7 @@ struct PlainRegression {
         inputs(random_matrix(degree + 1, samples)),
         targets(random_matrix(2 * degree, samples)) {}
 
+  [[nodiscard]] VectorXd typical_sizes() const { return VectorXd::Ones(network.parameter_count()); }
   [[nodiscard]] MatrixXd hidden(const VectorXd& x) const {
     network.parameters() = x;
     return ((network.weights(0) * inputs).colwise() + network.biases(0)).array().tanh();

@@ -7,3 +7,4 @@
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
 #include <rootnet/optimize/particle_swarm.hpp>
+#include <rootnet/optimize/uncertainty.hpp>

@@ -13,9 +13,14 @@
 #define ROOTNET_SOURCE
 
 #include <rootnet/eigenproblem.hpp>
-#include <rootnet/neural/neural_seeds.hpp>
 #include <rootnet/exact.hpp>
 #include <rootnet/exact/detail/definitions.hpp>
+#include <rootnet/neural/neural_seeds.hpp>
+#include <rootnet/optimize/detail/bayesian_regularization_definition.hpp>
+#include <rootnet/optimize/detail/bfgs_definition.hpp>
+#include <rootnet/optimize/detail/levenberg_marquardt_definition.hpp>
+#include <rootnet/optimize/detail/polish_definition.hpp>
+#include <rootnet/optimize/detail/uncertainty_definition.hpp>
 #include <rootnet/roots.hpp>
 #include <rootnet/roots/detail/entry.hpp>
 #include <rootnet/roots/detail/exact_fallback_definition.hpp>

@@ -10,7 +10,8 @@ using namespace rootnet;
 
 static_assert(OptimizerFor<ParticleSwarm, Cost> && OptimizerFor<ParticleSwarm, Fit>);
 static_assert(!OptimizerFor<LevenbergMarquardt, Cost> && !OptimizerFor<BayesianRegularization, Cost>);
-static_assert(!OptimizerFor<Bfgs, Cost> && !OptimizerFor<Adam, Cost> && !OptimizerFor<ParticleSwarm, int>);
+static_assert(OptimizerFor<LevenbergMarquardt, Residuals> && OptimizerFor<Bfgs, Cost>);
+static_assert(!OptimizerFor<Adam, Cost> && !OptimizerFor<ParticleSwarm, int>);
 
 TYPE_TO_STRING(LevenbergMarquardt);
 TYPE_TO_STRING(BayesianRegularization);
@@ -29,6 +30,7 @@ TEST_CASE_TEMPLATE("conformance", Optimizer, LevenbergMarquardt, BayesianRegular
   SUBCASE("finds the minimum, and reports the cost there") {
     const Summary summary = Optimizer{}.minimize(fit, x);
     CHECK(summary.converged());
+    CHECK(summary.criterion != Criterion::none);
     CHECK(distance(x, answer) < 1e-6);
     CHECK(summary.cost == fit.residuals(x).squaredNorm() / 2);
   }
@@ -54,6 +56,7 @@ TEST_CASE_TEMPLATE("conformance", Optimizer, LevenbergMarquardt, BayesianRegular
       const Summary summary = Optimizer{.max_iterations = limit}.minimize(fit, x);
       CHECK(summary.stop == Stop::iteration_limit);
       CHECK(summary.iterations == limit);
+      CHECK(summary.criterion == Criterion::none);
       CHECK(summary.cost <= cost_of(fit, start));
     }
   }
@@ -96,7 +99,7 @@ TEST_CASE_TEMPLATE("conformance", Optimizer, LevenbergMarquardt, BayesianRegular
     x.resize(0);
     check_rejects(run, "size of the start is 0");
   }
-  if constexpr (!OptimizerFor<Optimizer, Cost>) {
+  if constexpr (!std::same_as<Optimizer, ParticleSwarm>) {
     SUBCASE("reports a NaN in the Jacobian") {
       fit.jacobian = [](const VectorXd&) { return MatrixXd{{1, 0}, {0, not_a_number}}; };
       CHECK(Optimizer{}.minimize(fit, x).stop == Stop::not_finite);
@@ -121,6 +124,8 @@ TEST_CASE("bad options are refused, with their value") {
   rejects(LevenbergMarquardt{.step_tolerance = -1}, "step_tolerance is -1");
   rejects(LevenbergMarquardt{.initial_damping = 0}, "initial_damping is 0");
   rejects(LevenbergMarquardt{}, "start is 10001", max_dense_parameters + 1);
+  rejects(LevenbergMarquardt{.upper = VectorXd{{0.0}}}, "upper bounds is 1");
+  rejects(LevenbergMarquardt{.lower = VectorXd{{0, not_a_number}}}, "index 1 is");
   rejects(BayesianRegularization{.unpenalized = 2}, "unpenalized is 2");
   rejects(Bfgs{.gradient_tolerance = not_a_number}, "gradient_tolerance is nan");
   rejects(Adam{.learning_rate = 0}, "learning_rate is 0");

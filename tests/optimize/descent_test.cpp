@@ -2,8 +2,9 @@
 
 #include "problems.hpp"
 
+#include <rootnet/optimize/detail/line_search.hpp>
+
 #include <cmath>
-#include <complex>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,27 +14,9 @@ using namespace rootnet;
 
 namespace {
 
-using Complex = std::complex<double>;
-using ComplexResiduals = std::function<Eigen::VectorXcd(const Eigen::VectorXcd&)>;
-
-// The complex-step derivative is exact to rounding.
-Fit differentiate(const ComplexResiduals& residuals) {
-  return {[=](const VectorXd& x) -> VectorXd { return residuals(x).real(); },
-          [=](const VectorXd& x) {
-            constexpr double step = 1e-50;
-            MatrixXd jacobian(residuals(x).size(), x.size());
-            for (Eigen::Index i = 0; i < x.size(); ++i) {
-              Eigen::VectorXcd moved = x;
-              moved[i] += Complex(0, step);
-              jacobian.col(i) = residuals(moved).imag() / step;
-            }
-            return jacobian;
-          }};
-}
-
 struct StandardProblem {
   const char* name;
-  ComplexResiduals residuals;
+  std::function<Complexes(const Complexes&)> residuals;
   VectorXd start;
   VectorXd answer;
   double tolerance;
@@ -41,46 +24,53 @@ struct StandardProblem {
 
 // Moré, Garbow and Hillstrom, Testing unconstrained optimization software, 1981.
 std::vector<StandardProblem> standard_problems() {
-  using X = Eigen::VectorXcd;
+  using X = Complexes;
   return {
       {"Beale",
        [](const X& x) {
-         return X{{1.5 - x[0] * (1. - x[1]), 2.25 - x[0] * (1. - x[1] * x[1]),
-                   2.625 - x[0] * (1. - x[1] * x[1] * x[1])}};
+         return X{1.5 - x[0] * (1. - x[1]), 2.25 - x[0] * (1. - x[1] * x[1]),
+                  2.625 - x[0] * (1. - x[1] * x[1] * x[1])};
        },
        VectorXd{{1, 1}}, VectorXd{{3, 0.5}}, 1e-9},
-      {"Brown, badly scaled", [](const X& x) { return X{{x[0] - 1e6, x[1] - 2e-6, x[0] * x[1] - 2.}}; },
+      {"Brown, badly scaled", [](const X& x) { return X{x[0] - 1e6, x[1] - 2e-6, x[0] * x[1] - 2.}; },
        VectorXd{{1, 1}}, VectorXd{{1e6, 2e-6}}, 1e-9},
       {"Powell, badly scaled",
-       [](const X& x) { return X{{1e4 * x[0] * x[1] - 1., exp(-x[0]) + exp(-x[1]) - 1.0001}}; },
+       [](const X& x) { return X{1e4 * x[0] * x[1] - 1., exp(-x[0]) + exp(-x[1]) - 1.0001}; },
        VectorXd{{0, 1}}, VectorXd{{1.098159e-5, 9.106147}}, 1e-6},
       {"Powell, singular",
        [](const X& x) {
          const Complex a = x[1] - 2. * x[2];
          const Complex b = x[0] - x[3];
-         return X{{x[0] + 10. * x[1], std::sqrt(5.) * (x[2] - x[3]), a * a, std::sqrt(10.) * b * b}};
+         return X{x[0] + 10. * x[1], std::sqrt(5.) * (x[2] - x[3]), a * a, std::sqrt(10.) * b * b};
        },
        VectorXd{{3, -1, 0, 1}}, VectorXd{{0, 0, 0, 0}}, 1e-6},
       {"Wood",
        [](const X& x) {
-         return X{{10. * (x[1] - x[0] * x[0]), 1. - x[0], std::sqrt(90.) * (x[3] - x[2] * x[2]), 1. - x[2],
-                   std::sqrt(10.) * (x[1] + x[3] - 2.), (x[1] - x[3]) / std::sqrt(10.)}};
+         return X{10. * (x[1] - x[0] * x[0]),
+                  1. - x[0],
+                  std::sqrt(90.) * (x[3] - x[2] * x[2]),
+                  1. - x[2],
+                  std::sqrt(10.) * (x[1] + x[3] - 2.),
+                  (x[1] - x[3]) / std::sqrt(10.)};
        },
        VectorXd{{-3, -1, -3, -1}}, VectorXd{{1, 1, 1, 1}}, 1e-9},
       {"Jennrich and Sampson",
        [](const X& x) {
          X r(10);
-         for (int i = 1; i <= 10; ++i) r[i - 1] = 2. + 2 * i - exp(1. * i * x[0]) - exp(1. * i * x[1]);
+         for (double i = 1; Complex & entry : r) {
+           entry = 2 + 2 * i - exp(i * x[0]) - exp(i * x[1]);
+           ++i;
+         }
          return r;
        },
        VectorXd{{0.3, 0.4}}, VectorXd{{0.2578, 0.2578}}, 2e-4},
       {"a Jacobian that vanishes at the minimum",
-       [](const X& x) { return X{{(x[0] - 2.) * (x[0] - 2.) + 1.}}; }, VectorXd{{5}}, VectorXd{{2}}, 1e-7},
+       [](const X& x) { return X{(x[0] - 2.) * (x[0] - 2.) + 1.}; }, VectorXd{{5}}, VectorXd{{2}}, 1e-7},
       {"parameters 24 orders of magnitude apart",
-       [](const X& x) { return X{{1e12 * x[0] - 1., 1e-12 * x[1] - 1., 1e12 * x[0] - 3.}}; },
+       [](const X& x) { return X{1e12 * x[0] - 1., 1e-12 * x[1] - 1., 1e12 * x[0] - 3.}; },
        VectorXd{{1e-12, 3e12}}, VectorXd{{2e-12, 1e12}}, 1e-9},
       {"a first step that lands on a NaN",
-       [](const X& x) { return X{{x[0].real() > 0 ? log(x[0]) : Complex(not_a_number)}}; }, VectorXd{{50}},
+       [](const X& x) { return X{x[0].real() > 0 ? log(x[0]) : Complex(not_a_number)}; }, VectorXd{{50}},
        VectorXd{{1}}, 1e-9},
   };
 }
@@ -107,25 +97,27 @@ struct MeanOfIndices {
 
 TEST_CASE("LM and BFGS solve the standard problems") {
   for (const StandardProblem& problem : standard_problems()) {
-    const auto check = [&](const std::string& name, const auto& optimizer) {
+    const Fit fit = differentiate(problem.residuals);
+    const auto check = [&](const std::string& name, const auto& optimizer, const auto& objective) {
       INFO(name, " on ", std::string(problem.name));
       VectorXd x = problem.start;
-      CHECK(optimizer.minimize(differentiate(problem.residuals), x).stop == Stop::converged);
+      CHECK(optimizer.minimize(objective, x).stop == Stop::converged);
       for (Eigen::Index i = 0; i < x.size(); ++i) {
         CHECK(std::abs(x[i] - problem.answer[i]) <=
               problem.tolerance * (problem.answer[i] == 0 ? 1 : problem.answer[i]));
       }
     };
-    check("LM", LevenbergMarquardt{});
-    check("scaled LM", LevenbergMarquardt{.diagonal_scaling = true});
-    check("BFGS", Bfgs{});
+    check("LM", LevenbergMarquardt{}, fit);
+    check("LM by differences", LevenbergMarquardt{}, Residuals{fit.residuals});
+    check("LM by normal equations", LevenbergMarquardt{}, Equations{fit});
+    check("scaled LM", LevenbergMarquardt{.diagonal_scaling = true}, fit);
+    check("BFGS", Bfgs{}, fit);
   }
 }
 
 TEST_CASE("LM reaches full precision though the residuals stay large") {
   // The fit of exp(x) to 1 and 9 is their mean. Comparing costs alone would settle 8 digits.
-  const Fit fit = differentiate(
-      [](const Eigen::VectorXcd& x) { return Eigen::VectorXcd{{exp(x[0]) - 1., exp(x[0]) - 9.}}; });
+  const Fit fit = differentiate([](const Complexes& x) { return Complexes{exp(x[0]) - 1., exp(x[0]) - 9.}; });
   VectorXd x{{0.0}};
   CHECK(LevenbergMarquardt{.step_tolerance = 0}.minimize(fit, x).converged());
   CHECK(std::abs(x[0] - std::log(5)) < 1e-15);
@@ -159,16 +151,14 @@ TEST_CASE("no optimizer stops on the floor of a narrow valley") {
     CHECK(run(LevenbergMarquardt{}).cost == lowest);
     CHECK(run(LevenbergMarquardt{.diagonal_scaling = true}).cost == lowest);
     CHECK(run(BayesianRegularization{}).cost == lowest);
-    if (seconds > 60) CHECK(run(Bfgs{}).cost == lowest);
+    CHECK(run(Bfgs{}).cost == lowest);
     CHECK(!run(Adam{}).converged());
   }
 }
 
 TEST_CASE("a steep start does not pass for convergence") {
-  const Fit growth = differentiate([](const Eigen::VectorXcd& x) -> Eigen::VectorXcd {
-    const Eigen::ArrayXcd t = Eigen::ArrayXd::LinSpaced(30, 0, 30);
-    return x[0] * (x[1] * t).exp() - 5 * (0.1 * t).exp();
-  });
+  const Fit growth = differentiate(
+      curve_fit([](const Complexes& x, double t) { return x[0] * exp(x[1] * t); }, {5, 0.1}, 0, 30));
   for (const bool scaled : {false, true}) {
     VectorXd x{{1, 1}};
     CHECK(LevenbergMarquardt{.diagonal_scaling = scaled}.minimize(growth, x).converged());

@@ -95,6 +95,10 @@ class Regression {
   }
 
   [[nodiscard]] std::size_t sample_count() const { return static_cast<std::size_t>(inputs_.cols()); }
+  /// All weights are alike, so an optimizer must not judge one by how small it happens to start.
+  [[nodiscard]] Eigen::VectorXd typical_sizes() const {
+    return Eigen::VectorXd::Ones(network_.parameter_count());
+  }
   [[nodiscard]] Eigen::VectorXd mean_target() const { return targets_.rowwise().mean(); }
 
   [[nodiscard]] double value(const Eigen::VectorXd& parameters) const { return errors_in<T>(parameters)[0]; }

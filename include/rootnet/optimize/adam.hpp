@@ -1,7 +1,10 @@
 #pragma once
 
 #include <rootnet/core/random.hpp>
-#include <rootnet/optimize/detail/probes.hpp>
+#include <rootnet/optimize/detail/history.hpp>
+#include <rootnet/optimize/detail/polish.hpp>
+#include <rootnet/optimize/detail/problem.hpp>
+#include <rootnet/optimize/detail/vectors.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
 
@@ -83,31 +86,39 @@ struct Adam {
     Eigen::ArrayXd mean_square = mean;
     const double first_cost = sample(x, gradient);
     if (!gradient.allFinite()) return {Stop::not_finite, 0, first_cost};
-    const double first_gradient = gradient.lpNorm<Eigen::Infinity>();
-    const detail::Probes<F> probes(objective, gradient_tolerance);
-    const Eigen::ArrayXd small_gradient = gradient_tolerance * gradient.array().abs();
+    const detail::opt::Problem problem = detail::opt::problem_of(objective, x.size());
+    Eigen::ArrayXd sizes = Eigen::ArrayXd::Ones(x.size());
+    if (problem.typical_sizes.size() != 0) sizes = problem.typical_sizes;
+    const double first_gradient = (sizes * gradient.array()).abs().maxCoeff();
+    detail::opt::History history(x, first_cost, problem.typical_sizes);
+    history.record(x, gradient);
+    Eigen::ArrayXd small_gradient = gradient_tolerance * gradient.array().abs();
+    int surveys_left = x.size() <= max_dense_parameters ? 10 : 0;
     const double guard = first_gradient > 0 ? epsilon * std::min(1.0, first_gradient) : epsilon;
 
     double steps = 0;
     Summary summary = detail::iterate_until_stop(
-        first_cost, max_iterations, detail::no_target, callback, [&](double& cost) {
+        first_cost, max_iterations, detail::no_target, callback, [&](double& cost) -> detail::Ending {
           const double rate = rate_after(steps++);
-          mean = beta1 * mean + (1 - beta1) * gradient.array();
-          mean_square = beta2 * mean_square + (1 - beta2) * gradient.array().square();
+          mean = beta1 * mean + (1 - beta1) * sizes * gradient.array();
+          mean_square = beta2 * mean_square + (1 - beta2) * (sizes * gradient.array()).square();
           // Both averages start at zero, and these factors undo that bias.
           const double mean_gain = 1 / (1 - std::pow(beta1, steps));
           const double square_gain = 1 / (1 - std::pow(beta2, steps));
           next = (1 - rate * weight_decay) * x.array() -
-                 rate * mean_gain * mean / ((square_gain * mean_square).sqrt() + guard);
+                 rate * mean_gain * sizes * mean / ((square_gain * mean_square).sqrt() + guard);
 
           const double next_cost = sample(next, gradient);
-          if (!std::isfinite(next_cost + gradient.squaredNorm())) return Stop::not_finite;
+          if (!std::isfinite(next_cost + (sizes * gradient.array()).square().sum())) return Stop::not_finite;
           x = next;
           cost = next_cost;
-          const bool flat = sample.exact() && (gradient.array().abs() <= small_gradient).all();
-          // The gradient also falls that far on the way down from a steep start.
-          return flat && probes.verdict(x, gradient) == Stop::converged ? Stop::converged
-                                                                        : detail::unfinished;
+          if (!sample.exact() || surveys_left == 0 || (gradient.array().abs() > small_gradient).any())
+            return detail::keep_iterating;
+          // The gradient also falls that far on the way down from a steep start, or onto a plateau.
+          --surveys_left;
+          small_gradient /= 1000;
+          return confirm_minimum(problem, history, x, cost) ? Criterion::small_gradient
+                                                            : detail::keep_iterating;
         });
     if (!sample.exact()) summary.cost = cost_of(objective, x);
     if (!std::isfinite(summary.cost)) summary.stop = Stop::not_finite;
@@ -115,6 +126,21 @@ struct Adam {
   }
 
  private:
+  // Moves x to the minimum, if one is confirmed within the square root of the tolerance.
+  bool confirm_minimum(const detail::opt::Problem& problem, const detail::opt::History& history,
+                       Eigen::VectorXd& x, double& cost) const {
+    Eigen::VectorXd lowest = x;
+    double lowest_cost = cost;
+    if (detail::opt::polish(problem, history, lowest, lowest_cost) != detail::opt::Finding::minimum)
+      return false;
+    const Eigen::VectorXd sizes = x.cwiseAbs().cwiseMax(history.start().cwiseAbs());
+    if (lowest_cost < cost && !detail::opt::is_small_step(x, lowest, std::sqrt(gradient_tolerance), sizes))
+      return false;
+    x = lowest;
+    cost = lowest_cost;
+    return true;
+  }
+
   [[nodiscard]] double rate_after(double steps) const {
     const double decay = (1 + std::cos(std::numbers::pi * steps / static_cast<double>(max_iterations))) / 2;
     return learning_rate * std::lerp(final_rate_fraction, 1.0, decay);

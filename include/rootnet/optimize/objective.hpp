@@ -64,6 +64,13 @@ concept MiniBatchObjective = requires(const F& f, const Eigen::VectorXd& x,
   { f.batch_gradient(x, samples, gradient) } -> std::convertible_to<double>;
 };
 
+/// How far each parameter may sensibly move. Without this, or if it is empty, optimizers judge by the start
+/// and the derivatives.
+template <class F>
+concept HasTypicalSizes = requires(const F& f) {
+  { f.typical_sizes() } -> std::convertible_to<Eigen::VectorXd>;
+};
+
 /// Anything with a cost.
 template <class F>
 concept Objective = HasValue<F> || HasResiduals<F> || HasValueAndGradient<F> || MiniBatchObjective<F>;
@@ -71,6 +78,10 @@ concept Objective = HasValue<F> || HasResiduals<F> || HasValueAndGradient<F> || 
 template <class F>
 concept LeastSquaresObjective =
     Objective<F> && (HasNormalEquations<F> || (HasResiduals<F> && HasJacobian<F>));
+
+/// A sum of squares, with or without its derivatives.
+template <class F>
+concept FitObjective = HasResiduals<F> || LeastSquaresObjective<F>;
 
 template <class F>
 concept DifferentiableObjective = HasValueAndGradient<F> || (HasValue<F> && HasGradient<F>) ||

@@ -19,9 +19,9 @@ namespace rootnet {
 
 /// Why an optimizer stopped.
 enum class Stop {
-  converged,        ///< A tolerance was met, or the cost reached its target.
+  converged,        ///< At a local minimum or at the target cost. `Criterion` names the rule.
   iteration_limit,  ///< This is how Adam's schedule normally ends.
-  stalled,          ///< No step lowers the cost, yet the gradient says that one should: check it.
+  stalled,          ///< No step lowers the cost, but a minimum could not be confirmed.
   not_finite,       ///< A NaN or an infinity from the objective barred the way.
   cancelled,        ///< The callback asked to stop.
   overfitting,      ///< Training was stopped early, because the error on held-out samples no longer fell.
@@ -47,10 +47,43 @@ constexpr std::string_view to_string(Stop stop) {
 
 inline std::ostream& operator<<(std::ostream& out, Stop stop) { return out << to_string(stop); }
 
+/// The rule by which a run converged.
+enum class Criterion {
+  none,            ///< It did not.
+  target_cost,     ///< cost <= target_cost
+  small_step,      ///< The step to the minimum, or the swarm's extent, is within the tolerance on x.
+  small_decrease,  ///< What is left to gain is at most cost_tolerance * |cost|.
+  small_gradient,  ///< The gradient is within gradient_tolerance.
+  rounding,        ///< What is left to gain is lost in the objective's rounding errors.
+};
+
+constexpr std::string_view to_string(Criterion criterion) {
+  switch (criterion) {
+    case Criterion::none:
+      return "none";
+    case Criterion::target_cost:
+      return "target_cost";
+    case Criterion::small_step:
+      return "small_step";
+    case Criterion::small_decrease:
+      return "small_decrease";
+    case Criterion::small_gradient:
+      return "small_gradient";
+    case Criterion::rounding:
+      return "rounding";
+  }
+  return "unknown";
+}
+
+inline std::ostream& operator<<(std::ostream& out, Criterion criterion) {
+  return out << to_string(criterion);
+}
+
 struct Summary {
   Stop stop = Stop::iteration_limit;
   std::size_t iterations = 0;
   double cost = std::numeric_limits<double>::quiet_NaN();  ///< At the x returned.
+  Criterion criterion = Criterion::none;
 
   [[nodiscard]] bool converged() const { return stop == Stop::converged; }
 };
@@ -103,36 +136,40 @@ inline void check_dense_start(const Eigen::VectorXd& x) {
                "at most " + std::to_string(max_dense_parameters) + " for this optimizer; Adam has no limit");
 }
 
-/// The meaning of every tolerance on x: each |step_i| <= tolerance * (|x_i| + tolerance).
-template <class Step, class Point>
-bool is_small_step(const Step& step, const Point& x, double tolerance) {
-  tolerance = std::max(tolerance, std::numeric_limits<double>::epsilon());
-  return (step.array().abs() <= tolerance * (x.array().abs() + tolerance)).all();
-}
+/// How an iteration ends: with a reason to stop, with a criterion met, or by default with neither.
+struct Ending {
+  Stop stop = Stop::iteration_limit;
+  Criterion criterion = Criterion::none;
 
-/// What an iteration returns when it has no reason to stop.
-inline constexpr Stop unfinished = Stop::iteration_limit;
+  constexpr Ending() = default;
+  constexpr Ending(Stop reason) : stop(reason) {}
+  constexpr Ending(Criterion met) : stop(Stop::converged), criterion(met) {}
 
-/// The loop that every optimizer shares. `iterate(cost)` makes one iteration, updates the cost, and
-/// returns why to stop, or `unfinished`.
+  [[nodiscard]] constexpr bool stops() const { return stop != Stop::iteration_limit; }
+};
+
+inline constexpr Ending keep_iterating;
+
+/// The loop that every optimizer shares. `iterate(cost)` makes one iteration and updates the cost.
 template <class Iterate>
 Summary iterate_until_stop(double cost, std::size_t max_iterations, double target_cost,
                            const ProgressCallback& callback, Iterate&& iterate) {
-  Summary summary{.stop = Stop::iteration_limit, .iterations = 0, .cost = cost};
-  while (summary.stop == unfinished) {
-    if (!std::isfinite(summary.cost)) {
-      summary.stop = Stop::not_finite;
-    } else if (summary.cost <= target_cost) {
-      summary.stop = Stop::converged;
-    } else if (summary.iterations == max_iterations) {
+  std::size_t iterations = 0;
+  Ending ending;
+  while (!ending.stops()) {
+    if (!std::isfinite(cost)) {
+      ending = Stop::not_finite;
+    } else if (cost <= target_cost) {
+      ending = Criterion::target_cost;
+    } else if (iterations == max_iterations) {
       break;
     } else {
-      summary.stop = iterate(summary.cost);
-      const bool go_on = keep_going(callback, {++summary.iterations, max_iterations, summary.cost});
-      if (!go_on && summary.stop == unfinished) summary.stop = Stop::cancelled;
+      ending = iterate(cost);
+      const bool go_on = keep_going(callback, {++iterations, max_iterations, cost});
+      if (!go_on && !ending.stops()) ending = Stop::cancelled;
     }
   }
-  return summary;
+  return {ending.stop, iterations, cost, ending.criterion};
 }
 
 }  // namespace detail

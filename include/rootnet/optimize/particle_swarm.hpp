@@ -2,6 +2,11 @@
 
 #include <rootnet/core/parallel.hpp>
 #include <rootnet/core/random.hpp>
+#include <rootnet/optimize/detail/box.hpp>
+#include <rootnet/optimize/detail/history.hpp>
+#include <rootnet/optimize/detail/polish.hpp>
+#include <rootnet/optimize/detail/problem.hpp>
+#include <rootnet/optimize/detail/vectors.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
 
@@ -10,7 +15,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <string>
 
 namespace rootnet {
 
@@ -56,6 +60,7 @@ struct Swarm {
 
   Matrix positions;
   Matrix velocities;
+  Vector ranges{};  // over which each parameter was scattered
   Matrix best_positions = positions;
   Vector best_costs = Vector::Constant(positions.cols(), std::numeric_limits<double>::infinity());
   Eigen::Index leader = 0;
@@ -89,14 +94,20 @@ struct Swarm {
     return leader;
   }
 
-  [[nodiscard]] bool agrees(double position_tolerance, double cost_tolerance) const {
+  /// The rule, if any, by which the particles' best positions or costs agree.
+  [[nodiscard]] Criterion agreement(double position_tolerance, double cost_tolerance) const {
     const double lowest = best_costs[leader];
-    if (has_differed && best_costs.maxCoeff() - lowest <= cost_tolerance * std::abs(lowest)) return true;
-    const auto best = best_positions.col(leader);
-    for (Eigen::Index i = 0; i < best_positions.cols(); ++i) {
-      if (!is_small_step(best_positions.col(i) - best, best, position_tolerance)) return false;
+    if (has_differed && best_costs.maxCoeff() - lowest <= cost_tolerance * std::abs(lowest))
+      return Criterion::small_decrease;
+    for (Eigen::Index i = 0; i < best_positions.rows(); ++i) {
+      const double best = best_positions(i, leader);
+      const double size = std::min(std::abs(best), ranges[i]) + position_tolerance * ranges[i];
+      const double allowed = std::max(position_tolerance * size, 4 * opt::double_epsilon * std::abs(best));
+      for (Eigen::Index particle = 0; particle < best_positions.cols(); ++particle) {
+        if (std::abs(best_positions(i, particle) - best) > allowed) return Criterion::none;
+      }
     }
-    return true;
+    return Criterion::small_step;
   }
 };
 
@@ -113,9 +124,9 @@ struct ParticleSwarm {
   /// Bounds: empty, or one per parameter, possibly infinite. Particles start anywhere between finite ones.
   Eigen::VectorXd lower{};
   Eigen::VectorXd upper{};
-  double spread = 1;                 ///< Otherwise they start within spread * max(1, |x_i|) of x_i.
-  double position_tolerance = 1e-8;  ///< Converged when all best positions agree to this * (|x_i| + this).
-  double cost_tolerance = 1e-14;     ///< Converged when all best costs agree to this * |cost|.
+  double spread = 1;                       ///< Otherwise they start within spread * the size of x_i.
+  double position_tolerance = 1e-8;        ///< Converged when all best positions agree to this share.
+  double cost_tolerance = 1e-14;           ///< Converged when all best costs agree to this * |cost|.
   double target_cost = detail::no_target;  ///< Converged when cost <= this.
   std::uint64_t seed = 1;
   std::size_t threads = 1;  ///< 0 means one per core. Above 1, the objective is called concurrently.
@@ -126,8 +137,10 @@ struct ParticleSwarm {
     constexpr int max_scatters = 100;           // in search of a feasible point
     detail::check_start(x);
     check_options(x.size());
+    const detail::opt::Problem problem =
+        detail::opt::problem_of(objective, x.size(), {lower, upper, x.size()});
     Random random(seed);
-    detail::Swarm<> swarm = scatter<detail::Swarm<>>(x, random);
+    detail::Swarm<> swarm = scatter<detail::Swarm<>>(problem, x, random);
     const auto evaluate = [&] {
       swarm.record(detail::costs_of(objective, swarm.positions, threads));
       x = swarm.best_positions.col(swarm.leader);
@@ -135,47 +148,59 @@ struct ParticleSwarm {
     };
     double first_cost = evaluate();
     for (int scatters = 1; scatters < max_scatters && swarm.is_lost(swarm.leader); ++scatters) {
-      swarm = scatter<detail::Swarm<>>(x, random);
+      swarm = scatter<detail::Swarm<>>(problem, x, random);
       first_cost = evaluate();
     }
-    Summary summary =
-        detail::iterate_until_stop(first_cost, max_iterations, target_cost, callback, [&](double& cost) {
-          move(swarm, random);
+    Summary summary = detail::iterate_until_stop(
+        first_cost, max_iterations, target_cost, callback, [&](double& cost) -> detail::Ending {
+          move(swarm, problem.box, random);
           cost = evaluate();
-          if (!swarm.agrees(position_tolerance, cost_tolerance)) return detail::unfinished;
-          return swarm.finite_streak >= trusted_streak ? Stop::converged : Stop::not_finite;
+          const Criterion criterion = swarm.agreement(position_tolerance, cost_tolerance);
+          if (criterion == Criterion::none) return detail::keep_iterating;
+          if (swarm.finite_streak < trusted_streak) return Stop::not_finite;
+          if (!confirm(problem, swarm.ranges, first_cost, x, cost)) return Stop::stalled;
+          return criterion;
         });
     if constexpr (HasValues<F>) summary.cost = cost_of(objective, x);
     return summary;
   }
 
  private:
-  static constexpr double infinity = std::numeric_limits<double>::infinity();
-
-  [[nodiscard]] double lowest(Eigen::Index i) const { return lower.size() == 0 ? -infinity : lower[i]; }
-  [[nodiscard]] double highest(Eigen::Index i) const { return upper.size() == 0 ? infinity : upper[i]; }
+  // A swarm can gather on a slope, so a survey looks for lower ground. A kink or a wall is no fault here.
+  static bool confirm(const detail::opt::Problem& problem, const Eigen::VectorXd& ranges, double first_cost,
+                      Eigen::VectorXd& x, double& cost) {
+    if (x.size() > max_dense_parameters) return false;
+    cost = problem.value(x);
+    detail::opt::History history(x, first_cost, ranges);
+    history.record(ranges, Eigen::VectorXd::Zero(x.size()));
+    const detail::opt::Finding finding = detail::opt::polish(problem, history, x, cost);
+    return finding != detail::opt::Finding::lower_point && finding != detail::opt::Finding::plateau;
+  }
 
   // The first particle starts at x. Each heads halfway to another random point.
   template <class Swarm>
-  Swarm scatter(const Eigen::VectorXd& x, Random& random) const {
+  Swarm scatter(const detail::opt::Problem& problem, const Eigen::VectorXd& x, Random& random) const {
+    const detail::opt::Box& box = problem.box;
+    Eigen::VectorXd ranges(x.size());
     Eigen::MatrixXd positions(x.size(), static_cast<Eigen::Index>(particles));
     Eigen::MatrixXd velocities(x.size(), positions.cols());
     for (Eigen::Index i = 0; i < x.size(); ++i) {
-      const double start = std::clamp(x[i], lowest(i), highest(i));
-      const double reach =
-          std::isfinite(highest(i) - lowest(i)) ? infinity : spread * std::max(1.0, std::abs(start));
-      const double from = std::max(lowest(i), start - reach);
-      const double to = std::min(highest(i), start + reach);
+      const double start = std::clamp(x[i], box.low(i), box.high(i));
+      const double reach = std::isfinite(box.high(i) - box.low(i)) ? box.high(i) - box.low(i)
+                                                                   : spread * problem.size_of(i, start);
+      const double from = std::max(box.low(i), start - reach);
+      const double to = std::min(box.high(i), start + reach);
+      ranges[i] = to - from;
       for (Eigen::Index particle = 0; particle < positions.cols(); ++particle) {
         positions(i, particle) = particle == 0 ? start : random.uniform(from, to);
         velocities(i, particle) = (random.uniform(from, to) - positions(i, particle)) / 2;
       }
     }
-    return {positions, velocities};
+    return {positions, velocities, ranges};
   }
 
   template <class Swarm>
-  void move(Swarm& swarm, Random& random) const {
+  void move(Swarm& swarm, const detail::opt::Box& box, Random& random) const {
     constexpr double rebound = -0.5;  // a particle that kept pushing at a bound would stick to it
     const double phi = cognitive + social;
     const double constriction = 2 / std::abs(2 - phi - std::sqrt(phi * phi - 4 * phi));
@@ -188,7 +213,7 @@ struct ParticleSwarm {
         const double guide_pull = social * random.uniform() * (swarm.best_positions(i, guide) - position);
         velocity = constriction * (velocity + own_pull + guide_pull);
         const double unbounded = position + velocity;
-        position = std::clamp(unbounded, lowest(i), highest(i));
+        position = std::clamp(unbounded, box.low(i), box.high(i));
         if (position != unbounded) velocity *= rebound;
       }
     }
@@ -206,13 +231,6 @@ struct ParticleSwarm {
     detail::check_positive("spread", spread);
     detail::check_not_negative("position_tolerance", position_tolerance);
     detail::check_not_negative("cost_tolerance", cost_tolerance);
-    if (lower.size() != 0) detail::check_extent("lower bounds", lower.size(), size);
-    if (upper.size() != 0) detail::check_extent("upper bounds", upper.size(), size);
-    for (Eigen::Index i = 0; i < size; ++i) {
-      if (lowest(i) <= highest(i) && lowest(i) < infinity && highest(i) > -infinity) continue;
-      detail::check_option(false, "upper - lower at index " + std::to_string(i), highest(i) - lowest(i),
-                           "at least 0");
-    }
   }
 };
 

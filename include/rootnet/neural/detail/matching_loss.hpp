@@ -98,6 +98,9 @@ class MatchingLoss {
         targets_(std::move(targets)) {}
 
   [[nodiscard]] std::size_t sample_count() const { return static_cast<std::size_t>(inputs_.cols()); }
+  [[nodiscard]] Eigen::VectorXd typical_sizes() const {
+    return Eigen::VectorXd::Ones(network_.parameter_count());
+  }
 
   double batch_gradient(const Eigen::VectorXd& parameters, std::span<const std::size_t> samples,
                         Eigen::VectorXd& gradient) const {

@@ -1,30 +1,30 @@
 #pragma once
 
+#include <rootnet/optimize/detail/cholesky.hpp>
+#include <rootnet/optimize/detail/vectors.hpp>
 #include <rootnet/optimize/objective.hpp>
 
-#include <Eigen/Cholesky>
+#include <Eigen/Core>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-namespace rootnet::detail {
+namespace rootnet::detail::opt {
 
 /// MacKay's evidence for a penalty a |w|^2 / 2, under the Gauss-Newton model at x. The weights w are
-/// the first entries of x. A template, so that only its users compile the factorisation.
-template <class Matrix = Eigen::MatrixXd>
+/// the first entries of x.
 class Evidence {
-  using Vector = Eigen::VectorX<typename Matrix::Scalar>;
-  using Cholesky = Eigen::LLT<Eigen::Ref<Matrix>>;
-
  public:
-  Evidence(const NormalEquations& model, const Vector& x, Eigen::Index weights, double cost)
+  Evidence(const NormalEquations& model, const Eigen::VectorXd& x, Eigen::Index weights, double cost)
       : model_(model),
-        weights_(x.head(weights)),
+        x_(x),
+        weights_(weights),
         cost_(cost),
-        weight_cost_(weights_.squaredNorm() / 2),
-        data_(static_cast<double>(model.residual_count) - static_cast<double>(x.size() - weights)),
-        scale_(model.curvature.diagonal().maxCoeff()) {}
+        weight_cost_(inner_product(x.data(), x.data(), weights) / 2),
+        data_(static_cast<double>(model.residual_count) - static_cast<double>(x.size() - weights)) {
+    for (Eigen::Index i = 0; i < x.size(); ++i) scale_ = std::max(scale_, model.curvature(i, i));
+  }
 
   /// Smaller penalties drown in the rounding errors of J'J.
   [[nodiscard]] double smallest_penalty() const { return 1e-13 * scale_; }
@@ -32,13 +32,10 @@ class Evidence {
   /// gamma = n - a trace (J'J + a I)^-1: how many of the n weights the data determine.
   [[nodiscard]] double determined_weights(double penalty) const {
     penalty = std::max(penalty, smallest_penalty());
-    Matrix curvature = penalized_curvature(penalty);
-    const Cholesky cholesky(curvature);
-    const auto count = static_cast<double>(weights_.size());
-    if (cholesky.info() != Eigen::Success) return std::min(count, data_);
-    Matrix inverse_factor = Matrix::Identity(curvature.rows(), weights_.size());
-    cholesky.matrixL().solveInPlace(inverse_factor);
-    return std::max(0.0, count - penalty * inverse_factor.squaredNorm());
+    Cholesky cholesky;
+    const auto count = static_cast<double>(weights_);
+    if (!factor(penalty, cholesky)) return std::min(count, data_);
+    return std::max(0.0, count - penalty * cholesky.inverse_trace(weights_));
   }
 
   /// MacKay's update: alpha / beta, with alpha = gamma / 2 E_w and beta = (N - gamma) / 2 E_d.
@@ -50,7 +47,7 @@ class Evidence {
 
   /// The update only climbs to the nearest maximum, and a fit that follows the noise sits on one.
   /// This tries each decade, and keeps `penalty` unless another is decisively more probable.
-  [[nodiscard]] double survey(double penalty) const {
+  [[nodiscard]] double scan(double penalty) const {
     constexpr double decisive = 3;  // odds of 20 to 1
     double best = log_evidence(std::max(penalty, smallest_penalty())) + decisive;
     for (int decade = -12; decade <= 0; ++decade) {
@@ -65,31 +62,37 @@ class Evidence {
   }
 
  private:
-  [[nodiscard]] Matrix penalized_curvature(double penalty) const {
-    Matrix curvature = model_.curvature;
-    curvature.diagonal().head(weights_.size()).array() += penalty;
-    return curvature;
+  [[nodiscard]] bool factor(double penalty, Cholesky& cholesky) const {
+    return cholesky.compute(x_.size(), [&](Eigen::Index i, Eigen::Index j) {
+      return model_.curvature(j, i) + (i == j && i < weights_ ? penalty : 0);
+    });
   }
 
   // With the noise level at its best, and M the least penalised cost, twice this is
   // n log a - log det (J'J + a I) - N log M, up to a constant.
   [[nodiscard]] double log_evidence(double penalty) const {
-    Matrix curvature = penalized_curvature(penalty);
-    const Cholesky cholesky(curvature);
-    if (cholesky.info() != Eigen::Success) return std::numeric_limits<double>::quiet_NaN();
-    Vector gradient = model_.gradient;
-    gradient.head(weights_.size()) += penalty * weights_;
-    const double least_cost = cost_ + penalty * weight_cost_ - gradient.dot(cholesky.solve(gradient)) / 2;
-    return (static_cast<double>(weights_.size()) * std::log(penalty) - data_ * std::log(least_cost)) / 2 -
-           curvature.diagonal().array().log().sum();
+    Cholesky cholesky;
+    if (!factor(penalty, cholesky)) return std::numeric_limits<double>::quiet_NaN();
+    Eigen::VectorXd gradient = model_.gradient;
+    add_multiple(gradient.data(), penalty, x_.data(), weights_);
+    Eigen::VectorXd step = gradient;
+    cholesky.solve(step);
+    const double total = cost_ + penalty * weight_cost_;
+    const double least_cost = total - inner_product(gradient, step) / 2;
+    if (least_cost < 1e-12 * total) return std::numeric_limits<double>::quiet_NaN();  // all rounding
+    double log_root_determinant = 0;
+    for (Eigen::Index i = 0; i < x_.size(); ++i) log_root_determinant += std::log(cholesky(i, i));
+    return (static_cast<double>(weights_) * std::log(penalty) - data_ * std::log(least_cost)) / 2 -
+           log_root_determinant;
   }
 
   const NormalEquations& model_;
-  Vector weights_;
+  const Eigen::VectorXd& x_;
+  Eigen::Index weights_;
   double cost_;         // E_d
   double weight_cost_;  // E_w
   double data_;         // N, less one for each free parameter
-  double scale_;
+  double scale_ = 0;    // the largest diagonal entry of J'J
 };
 
-}  // namespace rootnet::detail
+}  // namespace rootnet::detail::opt

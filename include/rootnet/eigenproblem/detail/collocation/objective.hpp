@@ -96,6 +96,9 @@ class CollocationObjective {
     return x;
   }
 
+  /// The network's own weights are all alike, however small some of them start.
+  [[nodiscard]] Vector typical_sizes() const { return Vector::Ones(train_inner_ ? origin_.size() + 1 : 0); }
+
   /// The network's parameters and the eigenvalue that x stands for.
   [[nodiscard]] std::pair<Vector, T> decode(const Vector& x) const {
     if (train_inner_) return {x.head(origin_.size()), x[origin_.size()] * equation_.lambda_unit};

@@ -1,0 +1,7 @@
+find_package(GSL QUIET)
+if(NOT GSL_FOUND)
+  message(STATUS "rootnet: skipping bench_optimize, which needs GSL")
+  return()
+endif()
+add_executable(bench_optimize optimize_bench.cpp)
+target_link_libraries(bench_optimize PRIVATE rootnet::compiled GSL::gsl)
