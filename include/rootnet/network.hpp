@@ -7,3 +7,4 @@
 #include <rootnet/network/regression.hpp>
 #include <rootnet/network/scaling.hpp>
 #include <rootnet/network/training.hpp>
+#include <rootnet/optimize.hpp>

@@ -1,10 +1,9 @@
 #include "reference.hpp"
 
-#include <rootnet/optimize.hpp>
-
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 using namespace reference;
@@ -109,10 +108,27 @@ TEST_CASE("the split is a partition, and test samples have no say in the model")
 TEST_CASE("further runs rescue a start that cannot learn") {
   const auto [inputs, targets] = wave(100, 0, 1);
   Network stuck = shallow(4);
-  stuck.parameters().setZero();
-  const LevenbergMarquardt lm{.max_iterations = 50};
-  CHECK(error_on_wave(train(stuck, inputs, targets, lm).model) > 0.5);
-  CHECK(error_on_wave(train(stuck, inputs, targets, lm, {.runs = 3}).model) < 0.01);
+  stuck.parameters().setZero();  // a saddle, where the gradient is zero
+  CHECK(error_on_wave(train(stuck, inputs, targets, Adam{.max_iterations = 2000}).model) > 0.5);
+  CHECK(error_on_wave(train(stuck, inputs, targets, Adam{.max_iterations = 2000}, {.runs = 3}).model) < 0.1);
+  CHECK(error_on_wave(train(stuck, inputs, targets, LevenbergMarquardt{.max_iterations = 200}).model) < 0.01);
+}
+
+TEST_CASE("by default, a table too small for validation is not fitted through its noise") {
+  const Eigen::RowVectorXd between = Eigen::RowVectorXd::LinSpaced(200, 0, 6);
+  for (const Index count : {7, 20, 29}) {
+    const Eigen::RowVectorXd inputs = Eigen::RowVectorXd::LinSpaced(count, 0, 6);
+    Random random(1);
+    for (std::uint64_t draw = 1; draw <= 20; ++draw) {
+      MatrixXd targets = inputs;
+      for (Index s = 0; s < count; ++s) targets(s) = std::sin(inputs[s]) + 0.05 * random.normal();
+      const MatrixXd outputs = train(shallow(10, draw), inputs, targets).model(between);
+      double worst = 0;
+      for (Index s = 0; s < between.size(); ++s)
+        worst = std::max(worst, std::abs(outputs(s) - std::sin(between[s])));
+      CHECK(worst < 0.3);
+    }
+  }
 }
 
 TEST_CASE("progress counts through the runs, and cancelling keeps the best model") {
@@ -170,6 +186,18 @@ TEST_CASE("a small table is learned whole") {
   const ScaledNetwork model = train(Network(2, {{3, Activation::tanh}, {1}}), bits, parity).model;
   CHECK((model(bits) - parity).norm() < 1e-9);
   CHECK(model(bits.cast<float>()) == model(bits));
+
+  MatrixXd nibbles(4, 16);
+  MatrixXd odd = MatrixXd::Zero(1, 16);
+  for (Index s = 0; s < 16; ++s) {
+    for (Index bit = 0; bit < 4; ++bit) nibbles(bit, s) = static_cast<double>(s >> bit & 1);
+    odd(s) = std::fmod(nibbles.col(s).sum(), 2);
+  }
+  CHECK((train(Network(4, {{8, Activation::tanh}, {1}}), nibbles, odd).model(nibbles) - odd).norm() < 1e-9);
+
+  const auto [inputs, targets] = wave(12, 0.1, 1);
+  const TrainingOptions exactly{.test_share = 0, .validation_share = 0};
+  CHECK((train(shallow(12), inputs, targets, exactly).model(inputs) - targets).norm() < 1e-6);
 }
 
 TEST_CASE("further training never leaves a network worse") {

@@ -3,12 +3,12 @@
 #include <rootnet/core/parallel.hpp>
 #include <rootnet/core/progress.hpp>
 #include <rootnet/core/random.hpp>
+#include <rootnet/network/detail/default_trainer.hpp>
 #include <rootnet/network/detail/early_stopping.hpp>
 #include <rootnet/network/detail/runs.hpp>
 #include <rootnet/network/feedforward.hpp>
 #include <rootnet/network/regression.hpp>
 #include <rootnet/network/scaling.hpp>
-#include <rootnet/optimize/levenberg_marquardt.hpp>
 #include <rootnet/optimize/optimizer.hpp>
 
 #include <Eigen/Core>
@@ -68,16 +68,20 @@ struct TrainingResult {
 
 namespace detail {
 
+inline std::size_t held_out(double share, std::size_t count) {
+  constexpr double min_held_out = 5;  // fewer measure nothing, and training cannot spare them
+  const double wanted = std::round(std::min(share, 1.0) * static_cast<double>(count));
+  return wanted >= min_held_out ? static_cast<std::size_t>(wanted) : 0;
+}
+
 inline SampleSplit split_samples(std::size_t count, const TrainingOptions& options, Random& random) {
-  constexpr std::size_t min_held_out = 5;  // fewer measure nothing, and training cannot spare them
   check_fraction("test_share", options.test_share);
   check_fraction("validation_share", options.validation_share);
   check_fraction("test_share + validation_share", options.test_share + options.validation_share);
   std::vector<std::size_t> rest(count);
   std::iota(rest.begin(), rest.end(), std::size_t{0});
   const auto draw = [&](double share) {
-    const auto wanted = static_cast<std::size_t>(std::llround(share * static_cast<double>(count)));
-    std::vector<std::size_t> drawn(wanted < min_held_out ? 0 : std::min(wanted, rest.size() - 1));
+    std::vector<std::size_t> drawn(std::min(held_out(share, count), rest.size() - 1));
     for (std::size_t& sample : drawn) {
       sample = std::exchange(rest[random.below(rest.size())], rest.back());
       rest.pop_back();
@@ -145,6 +149,7 @@ Summary train_once(const Optimizer& optimizer, const Errors& training,
   const double last_cost = std::exchange(summary.cost, training.value(parameters));
   // The point that converged is given up for an earlier one.
   if (summary.converged() && summary.cost > 1.01 * last_cost) summary.stop = Stop::overfitting;
+  if (!summary.converged()) summary.criterion = Criterion::none;
   return summary;
 }
 
@@ -191,17 +196,22 @@ TrainingResult train(const Network& network, const Eigen::Ref<const Eigen::Matri
   });
   result.model.network.parameters() = runs.best().parameters;
   result.summary = runs.best().summary;
-  if (runs.cancelled()) result.summary.stop = Stop::cancelled;
+  if (runs.cancelled()) result.summary = {Stop::cancelled, result.summary.iterations, result.summary.cost};
   if (validation) result.validation_error = runs.best().error;
   if (!split.test.empty()) result.test_error = errors_on(split.test).value(result.model.network.parameters());
   return result;
 }
 
-/// The same by up to 1,000 epochs of Levenberg-Marquardt.
-template <class Optimizer = LevenbergMarquardt>
+/// The same by up to 1,000 epochs of Levenberg-Marquardt. A table that is too small to spare the validation
+/// samples asked for is kept from overfitting by Bayesian regularisation instead.
+template <class Optimizer = detail::DefaultTrainer>
 TrainingResult train(const Network& network, const Eigen::Ref<const Eigen::MatrixXd>& inputs,
                      const Eigen::Ref<const Eigen::MatrixXd>& targets, const TrainingOptions& options = {}) {
-  return train(network, inputs, targets, Optimizer{.max_iterations = 1000}, options);
+  const bool unwatched =
+      options.validation_share > 0 &&
+      detail::held_out(options.validation_share, static_cast<std::size_t>(inputs.cols())) == 0;
+  return train(network, inputs, targets,
+               Optimizer{.regularized = unwatched && detail::can_show_noise(inputs)}, options);
 }
 
 }  // namespace rootnet

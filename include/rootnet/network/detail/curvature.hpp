@@ -41,6 +41,7 @@ class CurvatureBlock {
   using Index = Eigen::Index;
   using Matrix = Eigen::MatrixX<T>;
   using ByRows = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  using Two = Eigen::Array<T, 2, 1>;
 
  public:
   CurvatureBlock(const Network& network, std::size_t l, std::size_t m)
@@ -59,9 +60,17 @@ class CurvatureBlock {
   }
   void add_unit_products(const Eigen::Ref<const Matrix>& d, const Eigen::Ref<const Matrix>& d2,
                          Matrix& products) const {
-    for (Index j = 0; j < d.rows(); ++j) {
-      const Index count = units_.partners(j);
-      products.middleRows(units_.begin(j), count) += d2.topRows(count) * d.row(j).asDiagonal();
+    for (Index s = 0; s < d.cols(); ++s) {
+      const T* partners = d2.data() + s * d2.outerStride();
+      T* next = &products(0, s);
+      for (Index j = 0; j < d.rows(); ++j) {
+        const T factor = d(j, s);
+        const Index count = units_.partners(j);
+        Index k = 0;
+        for (; k + 2 <= count; k += 2) Two::Map(next + k) += factor * Two::Map(partners + k);
+        if (k < count) next[k] += factor * partners[k];
+        next += count;
+      }
     }
   }
 
@@ -74,7 +83,8 @@ class CurvatureBlock {
     for (Index i = 0; i < inputs_.first_size; ++i) {
       const Index count = inputs_.partners(i);
       first_input_ = pass.layer_inputs(l_).row(i);
-      input_products_.topRows(count) = second_inputs_.topRows(count) * first_input_.asDiagonal();
+      for (Index k = 0; k < count; ++k)
+        input_products_.row(k) = second_inputs_.row(k).cwiseProduct(first_input_);
       multiply(part_.leftCols(count), factors, input_products_.topRows(count).transpose());
       sums_.middleCols(inputs_.begin(i), count) += part_.leftCols(count);
     }
