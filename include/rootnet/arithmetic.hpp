@@ -5,8 +5,10 @@
 #include <rootnet/arithmetic/double_word.hpp>
 #include <rootnet/arithmetic/dyadic.hpp>
 #include <rootnet/arithmetic/expansion.hpp>
+#include <rootnet/arithmetic/fft.hpp>
 #include <rootnet/arithmetic/modular.hpp>
 #include <rootnet/arithmetic/number.hpp>
 #include <rootnet/arithmetic/scaled.hpp>
 #include <rootnet/arithmetic/triple_word.hpp>
+#include <rootnet/arithmetic/two_word_complex.hpp>
 #include <rootnet/arithmetic/wide.hpp>

@@ -2,6 +2,7 @@
 
 // The path of every polynomial that the router could not finish.
 
+#include <rootnet/roots/detail/stages/annuli.hpp>
 #include <rootnet/roots/detail/stages/backward_stable.hpp>
 #include <rootnet/roots/detail/stages/clusters.hpp>
 #include <rootnet/roots/detail/stages/double_sweeps.hpp>
@@ -20,6 +21,7 @@ using Stage = void(State&);
 /// once if it does not suit the polynomial or the goal.
 inline constexpr Stage* stages[] = {
     reduce_powers,      // p(x) = q(x^k): solve q, and take k-th roots
+    search_annuli,      // high degree: local models by FFTs, in near-linear time
     sweep_in_float,     // the tile: seeds, sweeps in float, and a proof in twice the precision of double
     split_if_cheap,     // multiple roots: solve each square-free factor
     sweep_in_double,    // Aberth's method over any range of sizes, as far as double can take it

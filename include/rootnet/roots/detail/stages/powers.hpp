@@ -2,8 +2,8 @@
 
 // A polynomial in x^k is solved at its reduced degree. docs/proofs.md bounds the error of the k-th roots.
 
-#include <rootnet/arithmetic/double_word.hpp>
 #include <rootnet/arithmetic/scaled.hpp>
+#include <rootnet/arithmetic/two_word_complex.hpp>
 #include <rootnet/roots/detail/state.hpp>
 
 #include <bit>
@@ -15,29 +15,6 @@
 #include <span>
 
 namespace rootnet::detail {
-
-/// (high + low) 2^exponent.
-struct TwoWordComplex {
-  ScaledComplex high;
-  ComplexDouble low = Double(0);
-
-  /// Within a relative 64 u^2.
-  ROOTNET_NOINLINE friend TwoWordComplex operator*(const TwoWordComplex& a, const TwoWordComplex& b) {
-    using Word = DoubleWord<Double>;
-    const ComplexDouble& x = a.high.mantissa;
-    const ComplexDouble& y = b.high.mantissa;
-    const ComplexDouble cross = x * b.low + a.low * y;
-    const auto dot = [](const Word& first, const Word& second, const Double& rest) {
-      const Word sum = Word::sum(first.high, second.high);
-      return Word::sum(sum.high, sum.low + (first.low + second.low) + rest);
-    };
-    const Word re = dot(Word::product(x.re, y.re), Word::product(-x.im, y.im), cross.re);
-    const Word im = dot(Word::product(x.re, y.im), Word::product(x.im, y.re), cross.im);
-    const Double exponent = a.high.exponent + b.high.exponent;
-    const ScaledComplex high = ScaledComplex{{re.high, im.high}, exponent}.normalised();
-    return {high, ComplexDouble(re.low, im.low) * simd::power_of_two(exponent - high.exponent)};
-  }
-};
 
 /// The k-th root of y that lies `branch` k-ths of a turn on from the principal one, to about k eps. On an
 /// axis it is exactly on that axis.
