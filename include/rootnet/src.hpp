@@ -12,6 +12,7 @@
 
 #define ROOTNET_SOURCE
 
+#include <rootnet/c/detail/definitions.hpp>
 #include <rootnet/eigenproblem.hpp>
 #include <rootnet/exact.hpp>
 #include <rootnet/exact/detail/definitions.hpp>
