@@ -1,5 +1,7 @@
 #pragma once
 
+#include <rootnet/core/detail/prologue.hpp>
+
 #include <rootnet/eigenproblem/boundary.hpp>
 #include <rootnet/eigenproblem/collocation_solution.hpp>
 #include <rootnet/eigenproblem/modes.hpp>
@@ -7,3 +9,5 @@
 #include <rootnet/eigenproblem/solve_collocation.hpp>
 #include <rootnet/eigenproblem/solve_modes.hpp>
 #include <rootnet/eigenproblem/sturm_liouville.hpp>
+
+#include <rootnet/core/detail/epilogue.hpp>

@@ -2,6 +2,8 @@
 
 // Integer, rational and decimal coefficients, and roots to any number of digits.
 
+#include <rootnet/core/detail/prologue.hpp>
+
 #include <rootnet/exact/batch.hpp>
 #include <rootnet/exact/decimal.hpp>
 #include <rootnet/exact/exact_number.hpp>
@@ -14,3 +16,5 @@
 #if !defined(ROOTNET_SEPARATE_COMPILATION)
 #include <rootnet/exact/detail/definitions.hpp>
 #endif
+
+#include <rootnet/core/detail/epilogue.hpp>

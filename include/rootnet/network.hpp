@@ -1,5 +1,7 @@
 #pragma once
 
+#include <rootnet/core/detail/prologue.hpp>
+
 #include <rootnet/network/activation.hpp>
 #include <rootnet/network/backpropagation.hpp>
 #include <rootnet/network/feedforward.hpp>
@@ -8,3 +10,5 @@
 #include <rootnet/network/scaling.hpp>
 #include <rootnet/network/training.hpp>
 #include <rootnet/optimize.hpp>
+
+#include <rootnet/core/detail/epilogue.hpp>

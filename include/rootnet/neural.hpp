@@ -1,5 +1,7 @@
 #pragma once
 
+#include <rootnet/core/detail/prologue.hpp>
+
 #include <rootnet/neural/neural_seeds.hpp>
 #include <rootnet/neural/pretrained_seeds.hpp>
 #include <rootnet/neural/regressor.hpp>
@@ -7,3 +9,5 @@
 #include <rootnet/neural/seed_network.hpp>
 #include <rootnet/neural/train_seeds.hpp>
 #include <rootnet/roots.hpp>
+
+#include <rootnet/core/detail/epilogue.hpp>

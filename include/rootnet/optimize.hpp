@@ -1,5 +1,7 @@
 #pragma once
 
+#include <rootnet/core/detail/prologue.hpp>
+
 #include <rootnet/optimize/adam.hpp>
 #include <rootnet/optimize/bayesian_regularization.hpp>
 #include <rootnet/optimize/bfgs.hpp>
@@ -8,3 +10,5 @@
 #include <rootnet/optimize/optimizer.hpp>
 #include <rootnet/optimize/particle_swarm.hpp>
 #include <rootnet/optimize/uncertainty.hpp>
+
+#include <rootnet/core/detail/epilogue.hpp>

@@ -2,6 +2,8 @@
 
 // Everything but <rootnet/io.hpp>, which needs nlohmann-json.
 
+#include <rootnet/core/detail/prologue.hpp>
+
 #include <rootnet/core.hpp>
 #include <rootnet/eigenproblem.hpp>
 #include <rootnet/exact.hpp>
@@ -13,3 +15,5 @@
 #include <rootnet/version.hpp>
 
 #include <boost/math/tools/polynomial.hpp>  // for to_boost
+
+#include <rootnet/core/detail/epilogue.hpp>

@@ -43,7 +43,7 @@ TEST_CASE("Euler's elastica") {
                        Neumann{},
                        Neumann{},
                        Normalisation::value_at(0, angle)},
-                      zeros, square(2 * zeros * std::comp_ellint_1(std::sin(angle / 2))));
+                      zeros, square(2 * zeros * elliptic_k(std::sin(angle / 2))));
   }
 }
 
@@ -147,7 +147,7 @@ TEST_CASE("unusual forms of f") {
       0, square(2.404825557695772769));
   check_collocation({.f = [](double, double y, double, double lambda) { return -lambda * y * y * y; },
                      .normalisation = Normalisation::value_at(0.5, 1)},
-                    0, square(2 * std::comp_ellint_1(std::sqrt(0.5))));
+                    0, square(2 * elliptic_k(std::sqrt(0.5))));
   const OdeEigenproblem quadratic{
       [](double, double y, double, double lambda) { return -lambda * lambda * y; }};
   check_collocation(quadratic, 0, pi);

@@ -115,8 +115,9 @@ TEST_CASE("eigenfunctions of a weighted problem, and next to singular ends") {
       CHECK(
           integrate([&](double x) { return w(x) * square(y(x) - std::sin((k + 1) * pi * std::log(x) / 2)); },
                     {1, std::exp(2)}) < square(accuracy));
-      CHECK(integrate([&](double x) { return square(z(x) - std::sqrt(k + 0.5) * std::legendre(k, -x)); },
-                      {-1, 1}) < square(accuracy));
+      CHECK(
+          integrate([&](double x) { return square(z(x) - std::sqrt(k + 0.5) * legendre_polynomial(k, -x)); },
+                    {-1, 1}) < square(accuracy));
     }
   }
 }

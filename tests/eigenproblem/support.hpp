@@ -13,6 +13,7 @@
 #include <numbers>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace rootnet::test {
@@ -26,6 +27,23 @@ inline constexpr std::array line{-infinity, infinity};
 inline constexpr std::array half_line{0.0, infinity};
 
 inline double square(double x) { return x * x; }
+
+/// By Bonnet's recurrence. libc++ has no special functions.
+inline double legendre_polynomial(unsigned degree, double x) {
+  double before = 0;
+  double value = 1;
+  for (unsigned k = 0; k < degree; ++k)
+    before = std::exchange(value, ((2 * k + 1) * x * value - k * before) / (k + 1));
+  return value;
+}
+
+/// The complete elliptic integral of the first kind, by the arithmetic-geometric mean.
+inline double elliptic_k(double modulus) {
+  double a = 1;
+  double b = std::sqrt((1 - modulus) * (1 + modulus));
+  for (int step = 0; step < 10; ++step) b = std::sqrt(std::exchange(a, (a + b) / 2) * b);
+  return pi / (2 * a);
+}
 
 /// Holds a run to its promise: converged, with true error <= estimate <= tolerance. `exact` takes an index.
 inline Modes<double> check_modes(const Problem& problem, const Function& exact, ModeRange range = {0, 10},

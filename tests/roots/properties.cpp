@@ -88,9 +88,9 @@ TEST_CASE_TEMPLATE("every disc of a quadratic holds its root", T, NUMBER_TYPES) 
       const Reference h = Reference(b) / -2;
       const Reference discriminant = h * h - Reference(a) * c;
       const Reference root = sqrt(abs(discriminant));
-      const Reference far = h < 0 ? h - root : h + root;
+      const Reference outer = h < 0 ? h - root : h + root;
       const auto exact = discriminant > 0
-                             ? std::vector<test::ExactRoot>{{far / a}, {c / far}}
+                             ? std::vector<test::ExactRoot>{{outer / a}, {c / outer}}
                              : std::vector<test::ExactRoot>{{h / a, root / a}, {h / a, -root / a}};
       const auto p = Polynomial<T>::from_ascending({c, b, a});
       const std::string problem = test::fault(solve(p), exact);

@@ -6,6 +6,13 @@
 #include <rootnet/arithmetic/number.hpp>
 #include <rootnet/arithmetic/wide.hpp>
 
+#include <boost/config.hpp>
+
+// Older Boosts derive from std::unary_function, which libc++ has removed.
+#if defined(_LIBCPP_VERSION) && !defined(BOOST_NO_CXX98_FUNCTION_BASE)
+#define BOOST_NO_CXX98_FUNCTION_BASE
+#endif
+
 #include <boost/multiprecision/cpp_int.hpp>
 
 #include <algorithm>

@@ -37,12 +37,15 @@ inline void run_on_threads(std::size_t tasks, std::size_t workers,
       next = tasks;
     }
   };
-  {
-    std::vector<std::jthread> helpers;
-    helpers.reserve(workers - 1);
+  std::vector<std::thread> helpers;
+  try {
     for (std::size_t worker = 1; worker < workers; ++worker) helpers.emplace_back(work, worker);
-    work(0);
+  } catch (...) {
+    errors[0] = std::current_exception();
+    next = tasks;
   }
+  work(0);
+  for (std::thread& helper : helpers) helper.join();
   for (const std::exception_ptr& error : errors) {
     if (error) std::rethrow_exception(error);
   }

@@ -10,7 +10,7 @@
 
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
     defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "rootnet's proofs need IEEE arithmetic: compile the files that include it without -ffast-math"
+#error "rootnet's proofs need IEEE arithmetic: compile without -ffast-math, or use <rootnet/rootnet.h>"
 #endif
 #if FLT_EVAL_METHOD == 2 || FLT_EVAL_METHOD < 0
 #error "rootnet's proofs need each double rounded as a double: compile with -msse2 -mfpmath=sse"
