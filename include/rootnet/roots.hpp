@@ -1,5 +1,7 @@
 #pragma once
 
+#include <rootnet/core/detail/prologue.hpp>
+
 #include <rootnet/core.hpp>
 #include <rootnet/polynomial.hpp>
 #include <rootnet/roots/aberth.hpp>
@@ -19,5 +21,8 @@
 #include <rootnet/roots/solver.hpp>
 #include <rootnet/roots/stability.hpp>
 #include <rootnet/roots/starting_points.hpp>
+#include <rootnet/roots/strided_rows.hpp>
 #include <rootnet/roots/textbook_durand_kerner.hpp>
 #include <rootnet/roots/warm_start.hpp>
+
+#include <rootnet/core/detail/epilogue.hpp>

@@ -78,13 +78,36 @@ TEST_CASE("a NaN or an infinity is found in either part of any coefficient") {
   }
 }
 
-TEST_CASE("a matrix is read by rows or refused") {
-  const Eigen::Matrix<double, 2, 3, Eigen::RowMajor> by_rows{{2, -3, 1}, {6, -5, 1}};
-  const auto batch = solve_batch(by_rows, 2);
-  CHECK(std::ranges::all_of(batch, [](const auto& row) { return row.roots[1] - row.roots[0] == 1.0; }));
-  const Eigen::Matrix<double, 2, 3> by_columns = by_rows;
-  CHECK_THROWS_WITH_AS(solve_batch(by_columns, 2), doctest::Contains("row-major"), std::invalid_argument);
-  CHECK_THROWS_AS(solve_batch(by_columns.row(0), 2), std::invalid_argument);
+TEST_CASE("every layout of the rows gives the same bits") {
+  using ByRows = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  constexpr std::size_t count = 7000;  // several tasks of either solver
+  const std::vector<double> rows = normal_rows(count, 5);
+  const auto expected = solve_batch(rows, 5);
+  const auto expected_real = real_roots_batch(rows, 5);
+  const auto differences = [&](const auto& layout) {
+    const auto batch = solve_batch(layout, 5, {.threads = 2});
+    const auto real = real_roots_batch(layout, 5);
+    int different = 0;
+    for (std::size_t i = 0; i < count; ++i)
+      different +=
+          !same_bits(batch[i], expected[i]) || !std::ranges::equal(real[i].roots, expected_real[i].roots);
+    return different;
+  };
+
+  const Eigen::Map<const ByRows> by_rows(rows.data(), count, 6);
+  CHECK(differences(by_rows) == 0);
+  Eigen::MatrixXd by_columns = Eigen::MatrixXd::Zero(count + 3, 9);
+  by_columns.block(2, 1, count, 6) = by_rows;
+  CHECK(differences(by_columns.block(2, 1, count, 6)) == 0);
+  const std::vector<double> backwards(rows.rbegin(), rows.rend());
+  CHECK(differences(StridedRows<double>{&backwards.back(), count, -6, -1}) == 0);
+  std::vector<double> spaced(2 * rows.size());
+  for (std::size_t k = 0; k < rows.size(); ++k) spaced[2 * k] = rows[k];
+  CHECK(differences(Eigen::Map<const Eigen::VectorXd, 0, Eigen::InnerStride<2>>(spaced.data(), 6 * count)) ==
+        0);
+
+  CHECK(same_bits(solve_batch(by_columns.row(2).segment(1, 6), 5)[0], expected[0]));
+  CHECK_THROWS_WITH_AS(solve_batch(by_columns, 2), doctest::Contains("has 9 columns"), std::invalid_argument);
 }
 
 TEST_CASE("a batch reports progress and can be cancelled") {
@@ -115,15 +138,14 @@ TEST_CASE("calls are safe from the caller's own threads") {
       RealPolynomial::from_ascending(normal_rows(1, 20)) * power(RealPolynomial::from_ascending({-1, 1}), 4);
   const auto expected = solve(p);
   std::vector<int> same(4);
-  {
-    std::vector<std::jthread> threads;
-    threads.reserve(same.size());
-    for (int& count : same) {
-      threads.emplace_back([&] {
-        for (int i = 0; i < 20; ++i) count += same_bits(solve(p), expected);
-      });
-    }
+  std::vector<std::thread> threads;
+  threads.reserve(same.size());
+  for (int& count : same) {
+    threads.emplace_back([&] {
+      for (int i = 0; i < 20; ++i) count += same_bits(solve(p), expected);
+    });
   }
+  for (std::thread& thread : threads) thread.join();
   CHECK(same == std::vector<int>(4, 20));
 }
 

@@ -30,7 +30,8 @@ Batch<double> solve_exact_batch(std::span<const std::string_view> rows, std::siz
   detail::check_options(options);
   const detail::simd::IeeeScope<double> modes;
   const bool by_default = std::is_same_v<Method, Aberth> && IsFallback<Seeds>;
-  return Batch<double>(detail::count_rows(rows.size(), degree, seeds), degree,
+  detail::check_degree(degree, seeds);
+  return Batch<double>(detail::rows_in_vector(rows.data(), rows.size(), degree, 1).count, degree,
                        [&](const BatchOutput<double>& output) {
                          return detail::solve_text_rows(rows, degree, detail::first_stages<Method>(seeds),
                                                         by_default, options, output);

@@ -17,6 +17,7 @@
 #include <stdexcept>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace rootnet {
 
@@ -127,7 +128,10 @@ RegressorResult train_regressor(const Rows& rows, std::size_t degree, const Opti
                                 const RegressorOptions& options = {}) {
   detail::check_positive("the degree", static_cast<double>(degree));
   const Eigen::MatrixXd targets = regressor_targets(rows, degree, options.coordinates);
-  const auto inputs = Eigen::MatrixXd::Map(std::data(rows), targets.rows() / 2 + 1, targets.cols());
+  const StridedRows<double> view = detail::view_rows(rows, degree);
+  std::vector<double> copy;
+  const auto inputs = Eigen::MatrixXd::Map(detail::back_to_back(view, degree, 0, view.count, copy).data(),
+                                           targets.rows() / 2 + 1, targets.cols());
   const Network network(inputs.rows(),
                         {{options.hidden_units, Activation::tanh}, {targets.rows(), Activation::linear}},
                         options.training.seed);

@@ -109,8 +109,10 @@ template <class Rows, OptimizerFor<detail::MatchingLoss<>> Optimizer>
 NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions& options,
                         const Optimizer& optimizer) {
   using T = detail::ElementOf<Rows>;
-  const std::span<const T> all = detail::back_to_back(rows, degree);
   detail::check_seed_degree(degree);
+  const StridedRows<T> view = detail::view_rows(rows, degree);
+  std::vector<T> copy;
+  const std::span<const T> all = detail::back_to_back(view, degree, 0, view.count, copy);
   detail::check_fraction("held_out_share", options.held_out_share);
   SeedModel model{degree, detail::is_complex<T>, options.outputs.value_or(SeedOutputs::roots)};
   detail::check_seed_outputs(model.outputs, model.complex_family);

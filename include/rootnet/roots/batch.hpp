@@ -9,11 +9,11 @@
 #include <rootnet/roots/newton_polygon_seeds.hpp>
 #include <rootnet/roots/options.hpp>
 #include <rootnet/roots/seeder.hpp>
+#include <rootnet/roots/strided_rows.hpp>
 
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
-#include <iterator>
 #include <limits>
 #include <span>
 #include <stdexcept>
@@ -24,36 +24,10 @@
 namespace rootnet {
 namespace detail {
 
-/// The element type of a contiguous range of coefficients.
-template <class Rows>
-using ElementOf = std::remove_cvref_t<decltype(*std::data(std::declval<const Rows&>()))>;
-
-/// The rows as one span. An Eigen matrix has `data()` too, but may be strided or stored by columns.
-template <class Rows>
-std::span<const ElementOf<Rows>> back_to_back(const Rows& rows, [[maybe_unused]] std::size_t degree) {
-  static_assert(Coefficient<ElementOf<Rows>>,
-                "the rows must stand back to back in one range of real or complex floats");
-  if constexpr (requires { rows.innerStride(); }) {
-    const bool vector = rows.outerSize() == 1;
-    const bool by_rows = Rows::IsRowMajor && rows.outerStride() == rows.cols() &&
-                         static_cast<std::size_t>(rows.cols()) == degree + 1;
-    if (rows.innerStride() != 1 || !(vector || by_rows)) {
-      throw std::invalid_argument(
-          "rootnet: a matrix of polynomials must be dense and row-major, with degree + 1 columns");
-    }
-  }
-  return {std::data(rows), static_cast<std::size_t>(std::size(rows))};
-}
-
-template <class Seeds>
-std::size_t count_rows(std::size_t values, std::size_t degree, const Seeds& seeds) {
+template <class Rows, class Seeds = NewtonPolygonSeeds>
+StridedRows<ElementOf<Rows>> checked_rows(const Rows& rows, std::size_t degree, const Seeds& seeds = {}) {
   check_degree(degree, seeds);
-  if (values % (degree + 1) != 0) {
-    throw std::invalid_argument("rootnet: " + std::to_string(values) +
-                                " coefficients are not whole rows of " + std::to_string(degree + 1) +
-                                ", as degree " + std::to_string(degree) + " needs");
-  }
-  return values / (degree + 1);
+  return view_rows(rows, degree);
 }
 
 inline void check_output(const char* name, std::size_t size, std::size_t needed, bool optional) {
@@ -79,9 +53,9 @@ void solve_run(const T* rows, std::size_t count, std::size_t degree, const Seeds
 }
 
 template <class Method, class T, class Seeds>
-Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput<RealOf<T>>& output,
+Status solve_rows(const StridedRows<T>& rows, std::size_t degree, const BatchOutput<RealOf<T>>& output,
                   const Seeds& seeds, const Options& options) {
-  const std::size_t count = count_rows(rows.size(), degree, seeds);
+  const std::size_t count = rows.count;
   check_options(options);
   check_output("roots", output.roots.size(), count * degree, false);
   check_output("radii", output.radii.size(), count * degree, true);
@@ -109,6 +83,7 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
 
   struct Share {
     Workspace<0> workspace;
+    std::vector<T> copy;
     std::size_t failed_task = std::numeric_limits<std::size_t>::max();
     Status status = Status::converged;
   };
@@ -123,8 +98,8 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
     Scratch scratch = share.workspace.reserve(bytes);
     BatchSink sink(output, degree, first, scratch);
     if (!keep_going(thread)) return sink.skip(last - first);
-    solve_run<Method>(rows.data() + first * (degree + 1), last - first, degree, seeds, row_options, scratch,
-                      sink);
+    solve_run<Method>(back_to_back(rows, degree, first, last, share.copy).data(), last - first, degree, seeds,
+                      row_options, scratch, sink);
     if (sink.status() != Status::converged && task < share.failed_task) {
       share.failed_task = task;
       share.status = sink.status();
@@ -141,13 +116,14 @@ Status solve_rows(std::span<const T> rows, std::size_t degree, const BatchOutput
 
 }  // namespace detail
 
-/// Solves polynomials that stand back to back in `rows`, each as degree + 1 ascending coefficients, into
-/// the caller's memory. A row's result depends on neither its neighbours nor the threads. A bad row gets
-/// Status::invalid_input. Returns what `Batch::status` would be.
+/// Solves polynomials of degree + 1 ascending coefficients into the caller's memory. They stand back to back
+/// in a range, or are the rows of an Eigen matrix or of a StridedRows. A row's result depends on neither its
+/// neighbours nor the threads. A bad row gets Status::invalid_input. Returns what `Batch::status` would be.
 template <RootMethod Method = Aberth, class Rows, Seeder Seeds = NewtonPolygonSeeds>
 Status solve_batch_into(const BatchOutput<RealOf<detail::ElementOf<Rows>>>& output, const Rows& rows,
                         std::size_t degree, const Seeds& seeds = {}, const Options& options = {}) {
-  return detail::solve_rows<Method>(detail::back_to_back(rows, degree), degree, output, seeds, options);
+  return detail::solve_rows<Method>(detail::checked_rows(rows, degree, seeds), degree, output, seeds,
+                                    options);
 }
 
 template <RootMethod Method = Aberth, class Rows>
@@ -159,7 +135,7 @@ Status solve_batch_into(const BatchOutput<RealOf<detail::ElementOf<Rows>>>& outp
 /// The same, into a new Batch.
 template <RootMethod Method = Aberth, class Rows, Seeder Seeds = NewtonPolygonSeeds>
 auto solve_batch(const Rows& rows, std::size_t degree, const Seeds& seeds = {}, const Options& options = {}) {
-  const std::size_t count = detail::count_rows(detail::back_to_back(rows, degree).size(), degree, seeds);
+  const std::size_t count = detail::checked_rows(rows, degree, seeds).count;
   return Batch<RealOf<detail::ElementOf<Rows>>>(count, degree, [&](const auto& output) {
     return solve_batch_into<Method>(output, rows, degree, seeds, options);
   });

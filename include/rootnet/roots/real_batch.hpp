@@ -14,6 +14,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace rootnet {
 
@@ -123,25 +124,21 @@ Status find_in_rows(const RealRows<Real, T>& rows, std::size_t first, std::size_
 
 /// Checks the arguments, and shares `find(rows, first, last)` among the threads.
 template <class Real, class T, class Find>
-Status run_real_batch(const RealBatchOutput<Real>& output, std::span<const T> all, std::size_t degree,
+Status run_real_batch(const RealBatchOutput<Real>& output, const StridedRows<T>& all, std::size_t degree,
                       const Real& low, const Real& high, const Options& options, const Find& find) {
   const simd::IeeeScope<Real> modes;
   if (!(low <= high)) throw_not_an_interval(low, high);
   check_options(options);
-  const std::size_t count = count_rows(all.size(), degree, NewtonPolygonSeeds{});
+  const std::size_t count = all.count;
   const auto checked = [](const char* name, const auto& array, std::size_t needed, bool optional) {
     check_output(name, array.size(), needed, optional);
     return array.empty() ? nullptr : array.data();
   };
-  const RealRows<Real, T> rows{all,
-                               degree,
-                               low,
-                               high,
-                               {checked("roots", output.roots, count * degree, false),
-                                checked("radii", output.radii, count * degree, true),
-                                checked("multiplicities", output.multiplicities, count * degree, true)},
-                               checked("counts", output.counts, count, true),
-                               checked("statuses", output.statuses, count, true)};
+  const RealDestination<Real> out{checked("roots", output.roots, count * degree, false),
+                                  checked("radii", output.radii, count * degree, true),
+                                  checked("multiplicities", output.multiplicities, count * degree, true)};
+  int* const counts = checked("counts", output.counts, count, true);
+  Status* const statuses = checked("statuses", output.statuses, count, true);
 
   const std::size_t task_rows = 1 + 16384 / (degree + 1);  // a fraction of a millisecond
   constexpr std::uint64_t none = ~std::uint64_t{0};
@@ -153,13 +150,22 @@ Status run_real_batch(const RealBatchOutput<Real>& output, std::span<const T> al
                  const simd::DefaultModes<Real> own_modes;
                  const std::size_t first = task * task_rows;
                  const std::size_t last = std::min(first + task_rows, count);
+                 std::vector<T> copy;
+                 const RealRows<Real, T> rows{back_to_back(all, degree, first, last, copy),
+                                              degree,
+                                              low,
+                                              high,
+                                              out.from(first * degree),
+                                              counts ? counts + first : nullptr,
+                                              statuses ? statuses + first : nullptr};
                  if (thread == 0 && !cancelled)
                    cancelled = !keep_going(options.progress, {.done = done, .total = count});
                  if (cancelled) {
-                   for (std::size_t row = first; row < last; ++row) rows.conclude(row, {Status::cancelled});
+                   for (std::size_t row = first; row < last; ++row)
+                     rows.conclude(row - first, {Status::cancelled});
                    return;
                  }
-                 const Status status = find(rows, first, last);
+                 const Status status = find(rows, 0, last - first);
                  const std::uint64_t failure =
                      status == Status::converged ? none : task << 8 | static_cast<unsigned>(status);
                  for (std::uint64_t seen = first_failure; failure < seen;)
@@ -173,15 +179,15 @@ Status run_real_batch(const RealBatchOutput<Real>& output, std::span<const T> al
 
 }  // namespace detail
 
-/// Finds the real roots on [low, high] of polynomials that stand back to back in `rows`, each as degree + 1
-/// ascending coefficients, into the caller's memory. Each row gets what `solve_real` gives it alone, but a
-/// bad one gets Status::invalid_input. Returns what `RealBatch::status` would be.
+/// Finds the real roots on [low, high] of rows such as `solve_batch` takes, into the caller's memory. Each
+/// row gets what `solve_real` gives it alone, but a bad one gets Status::invalid_input. Returns what
+/// `RealBatch::status` would be.
 template <class Rows, class Real = detail::RealOfRows<Rows>>
 Status real_roots_batch_into(const RealBatchOutput<detail::RealOfRows<Rows>>& output, const Rows& rows,
                              std::size_t degree,
                              const detail::RealOfRows<Rows>& low = -detail::no_bound<Real>(),
                              const detail::RealOfRows<Rows>& high = detail::no_bound<Real>()) {
-  return detail::run_real_batch(output, detail::back_to_back(rows, degree), degree, low, high, {},
+  return detail::run_real_batch(output, detail::checked_rows(rows, degree), degree, low, high, {},
                                 detail::find_in_rows<Real, detail::ElementOf<Rows>>);
 }
 
@@ -197,7 +203,7 @@ Status real_roots_batch_into(const RealBatchOutput<detail::RealOfRows<Rows>>& ou
     for_one_row.progress = {};
     return detail::find_row_by_row(all, first, last, for_one_row);
   };
-  return detail::run_real_batch(output, detail::back_to_back(rows, degree), degree, low, high, options, find);
+  return detail::run_real_batch(output, detail::checked_rows(rows, degree), degree, low, high, options, find);
 }
 
 /// The same two, into a new RealBatch.
@@ -205,8 +211,7 @@ template <class Rows, class Real = detail::RealOfRows<Rows>>
 RealBatch<Real> real_roots_batch(const Rows& rows, std::size_t degree,
                                  const detail::RealOfRows<Rows>& low = -detail::no_bound<Real>(),
                                  const detail::RealOfRows<Rows>& high = detail::no_bound<Real>()) {
-  const std::size_t count =
-      detail::count_rows(detail::back_to_back(rows, degree).size(), degree, NewtonPolygonSeeds{});
+  const std::size_t count = detail::checked_rows(rows, degree).count;
   return {count, degree,
           [&](const auto& output) { return real_roots_batch_into(output, rows, degree, low, high); }};
 }
@@ -214,8 +219,7 @@ RealBatch<Real> real_roots_batch(const Rows& rows, std::size_t degree,
 template <class Rows, class Real = detail::RealOfRows<Rows>>
 RealBatch<Real> real_roots_batch(const Rows& rows, std::size_t degree, const detail::RealOfRows<Rows>& low,
                                  const detail::RealOfRows<Rows>& high, const Options& options) {
-  const std::size_t count =
-      detail::count_rows(detail::back_to_back(rows, degree).size(), degree, NewtonPolygonSeeds{});
+  const std::size_t count = detail::checked_rows(rows, degree).count;
   return {count, degree, [&](const auto& output) {
             return real_roots_batch_into(output, rows, degree, low, high, options);
           }};

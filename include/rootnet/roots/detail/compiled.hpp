@@ -22,9 +22,9 @@
 #define ROOTNET_COMPILED_SINGLE(Method, T, Seeds)                                                           \
   ROOTNET_TEMPLATE void route_row<Method>(std::span<const T>, const Seeds&, const Options&, const Scratch&, \
                                           const Destination<RealOf<T>>&)
-#define ROOTNET_COMPILED_BATCH(Method, T, Seeds)                                                             \
-  ROOTNET_TEMPLATE Status solve_rows<Method>(std::span<const T>, std::size_t, const BatchOutput<RealOf<T>>&, \
-                                             const Seeds&, const Options&)
+#define ROOTNET_COMPILED_BATCH(Method, T, Seeds)                                 \
+  ROOTNET_TEMPLATE Status solve_rows<Method>(const StridedRows<T>&, std::size_t, \
+                                             const BatchOutput<RealOf<T>>&, const Seeds&, const Options&)
 #define ROOTNET_COMPILED_FORMULAS(T) \
   ROOTNET_TEMPLATE bool solve_low_degree(const T*, std::size_t, const Destination<RealOf<T>>&)
 #define ROOTNET_COMPILED(T, Seeds)                 \
