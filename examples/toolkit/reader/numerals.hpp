@@ -19,7 +19,6 @@ inline std::string_view respell(std::string_view cell, std::string& spelling, bo
   }
   if (text.find_first_of("\xC2\xE2") != nowhere) text = replaced(replaced(text, "−", "-"), "\u00A0", " ");
   for (char& c : text) c = c == 'd' ? 'e' : c == 'j' ? 'i' : c == ',' ? '.' : c;
-
   std::string_view rest = trim(text);
   const auto take = [&](std::string_view token, std::string_view spelled) {
     if (token.empty() || !rest.starts_with(token)) return false;

@@ -105,7 +105,8 @@ class Records {
 
   static void add_unquoted(void* data, std::size_t size, void* records) {
     Records& self = *static_cast<Records*>(records);
-    if ((self.oversized_ |= self.unquoted_.size() + size >= max_row_bytes)) return;
+    self.oversized_ |= self.unquoted_.size() + size >= max_row_bytes;
+    if (self.oversized_) return;
     self.unquoted_.append(static_cast<const char*>(data), size).push_back(self.mark_);
     self.add_cell(trim({&self.unquoted_.back() - size, size}));
   }
