@@ -7,7 +7,7 @@ endif()
 
 add_library(toolkit STATIC)
 target_include_directories(toolkit PUBLIC ${PROJECT_SOURCE_DIR}/examples)
-target_link_libraries(toolkit PUBLIC rootnet::rootnet nlohmann_json::nlohmann_json libcsv::libcsv
+target_link_libraries(toolkit PUBLIC rootnet::compiled nlohmann_json::nlohmann_json libcsv::libcsv
                       PRIVATE muparser::muparser)
 
 # Files of a group are compiled as one, and so share the templates that they instantiate.
@@ -16,6 +16,6 @@ function(toolkit_add_group group)
   target_sources(toolkit PRIVATE ${ARGN})
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
 endfunction()
-toolkit_add_group(text expression.cpp formula_syntax.cpp numbers.cpp plot.cpp reader/reader.cpp)
-toolkit_add_group(roots solving.cpp training.cpp)
+toolkit_add_group(text expression.cpp formula_syntax.cpp plot.cpp reader/reader.cpp)
+toolkit_add_group(roots numbers.cpp paths.cpp seeds.cpp solving.cpp training.cpp)
 toolkit_add_group(eigenproblems modes.cpp)

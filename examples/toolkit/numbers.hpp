@@ -13,7 +13,7 @@ namespace toolkit {
 
 using Complex = std::complex<double>;
 
-/// What puts a coefficient past the limits, as in "is beyond the range of a double". Empty if nothing does.
+/// What puts a coefficient past the limits, as in "is too large for a double". Empty if nothing does.
 std::string check_number(std::string_view coefficient, bool rounded);
 
 /// The nearest doubles.

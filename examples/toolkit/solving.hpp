@@ -1,81 +1,91 @@
 #pragma once
 
-// The root finder behind choices made at run time. Its templates are compiled once, in solving.cpp.
+// The root finders behind choices made at run time. Their templates are compiled once, in solving.cpp.
 
 #include "numbers.hpp"
 #include "rows.hpp"
+#include "seeds.hpp"
 
 #include <rootnet/roots/batch_result.hpp>
 #include <rootnet/roots/options.hpp>
 
-#include <complex>
+#include <array>
 #include <cstddef>
-#include <memory>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
-namespace rootnet {
-class NeuralSeeds;
-}
-
 namespace toolkit {
 
 enum class RootMethod { aberth, durand_kerner };
+enum class Basis { power, chebyshev, legendre, bernstein };
 
-struct Seeds {
-  enum class Kind { polygon, cauchy, pretrained, trained };
+inline const std::map<std::string, Basis> bases{{"power", Basis::power},
+                                                {"chebyshev", Basis::chebyshev},
+                                                {"legendre", Basis::legendre},
+                                                {"bernstein", Basis::bernstein}};
 
-  Kind kind = Kind::polygon;
-  std::shared_ptr<const rootnet::NeuralSeeds> trained{};
-};
-
-/// `polygon`, `cauchy`, `pretrained`, or the path of a saved model.
-Seeds find_seeds(const std::string& name);
+inline constexpr std::size_t max_digits = 100'000;
 
 struct SolveOptions {
   RootMethod method = RootMethod::aberth;
   Seeds seeds{};
   rootnet::Options library{};
+  bool round = false;      ///< Solves the nearest doubles, not the numbers as typed.
+  std::size_t digits = 0;  ///< With 0, the roots are doubles.
+  bool conditions = false;
+  bool real = false;  ///< Real roots only, which is all that a series gets.
+  Basis basis = Basis::power;
+  /// Where real roots are sought, and the domain of a series. An empty end takes its default.
+  std::array<std::string, 2> interval{};
+};
+
+/// Throws BadInput for options that do not go together. Ends that are formulas become numbers.
+SolveOptions checked(SolveOptions options);
+
+/// The real part, the imaginary part and the radius of a root, to the digits that were asked for.
+using RootText = std::array<std::string, 3>;
+
+struct SolvedRow : rootnet::RootsView<double> {
+  std::span<const RootText> texts{};     ///< With `digits`. The doubles are then only near the roots.
+  std::span<const double> conditions{};  ///< If they were asked for.
 };
 
 /// The roots of `Rows`, which may differ in degree and in being real.
 class SolvedRows {
  public:
+  /// The options must be `checked`.
   SolvedRows(const Rows& rows, const SolveOptions& options);
 
   std::size_t first() const { return first_; }
-  std::size_t size() const { return places_.size(); }
+  std::size_t size() const { return rows_.size(); }
+  const SolvedRow& operator[](std::size_t row) const { return rows_[row]; }
   const std::vector<std::string>& labels() const { return labels_; }
-  rootnet::RootsView<double> operator[](std::size_t row) const {
-    return batches_[places_[row].batch][places_[row].row];
-  }
+
+  /// What is wrong with the first row that has Status::invalid_input.
+  const std::string& fault() const { return fault_; }
+
+  /// What a row owns, if it was not solved in a batch.
+  struct Own {
+    rootnet::Report report{};
+    std::vector<Complex> roots{};
+    std::vector<double> radii{};
+    std::vector<int> multiplicities{};
+    std::vector<RootText> texts{};
+    std::vector<double> conditions{};
+  };
 
  private:
-  struct Place {
-    std::size_t batch, row;
-  };
+  void solve_in_batches(const Rows& rows, const SolveOptions& options);
+  void solve_one_by_one(const Rows& rows, const SolveOptions& options);
 
   std::size_t first_;
   std::vector<std::string> labels_;
+  std::vector<SolvedRow> rows_;
   std::vector<rootnet::Batch<double>> batches_;
-  std::vector<Place> places_;
+  std::vector<Own> own_;
+  std::string fault_;
 };
-
-using Points = std::vector<std::complex<double>>;
-
-/// The textbook Durand-Kerner iteration, sweep by sweep.
-struct Paths {
-  std::vector<Points> sweeps{};  ///< The first holds the seeds.
-  bool arrived = false;          ///< Each root has an iterate within `arrival_tolerance` of it.
-  bool declined = false;         ///< The network passed, so the seeds are the polygon's.
-};
-
-inline constexpr double arrival_tolerance = 1e-3;
-inline constexpr std::size_t max_path_degree = 50;
-
-/// Throws std::invalid_argument if these seeds are not for this polynomial.
-Paths trace_paths(std::span<const std::complex<double>> coefficients,
-                  std::span<const std::complex<double>> roots, const Seeds& seeds);
 
 }  // namespace toolkit

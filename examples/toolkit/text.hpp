@@ -44,6 +44,11 @@ template <class... Parts>
   throw BadInput(cause, flags);
 }
 
+constexpr std::string_view unprefixed(std::string_view message) {
+  constexpr std::string_view prefix = "rootnet: ";
+  return message.substr(message.starts_with(prefix) ? prefix.size() : 0);
+}
+
 inline constexpr std::size_t nowhere = std::string_view::npos;
 
 using Cells = std::vector<std::string_view>;

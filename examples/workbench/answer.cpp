@@ -12,10 +12,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, problem, method, summary, advice, not
 
 namespace {
 
-std::string unprefixed(std::string_view message) {
-  constexpr std::string_view prefix = "rootnet: ";
-  return std::string(message.substr(message.starts_with(prefix) ? prefix.size() : 0));
-}
+using toolkit::unprefixed;
 
 /// The field that a message of the toolkit or the library is about, by how it starts.
 std::string field_of(std::string_view message) {
@@ -40,6 +37,9 @@ std::string field_of(std::string_view message) {
                                                                {"the normalisation", "normalisation"},
                                                                {"y cannot be normalised", "normalisation"},
                                                                {"the tolerance", "tolerance"},
+                                                               {"a tolerance", "tolerance"},
+                                                               {"coefficients with a tolerance", "tolerance"},
+                                                               {"the domain", "to"},
                                                                {"tolerance", "tolerance"},
                                                                {"the trainers find", "first"},
                                                                {"the trainers need", "method"},
@@ -73,7 +73,7 @@ void Answer::draw(const toolkit::Plot& plot, const std::string& caption) {
   try {
     pictures.push_back({toolkit::draw(plot, toolkit::Canvas::svg), plot.title, caption});
   } catch (const std::runtime_error& error) {
-    const std::string note = "No picture: " + unprefixed(error.what());
+    const std::string note = toolkit::join("No picture: ", unprefixed(error.what()));
     if (std::ranges::count(notes, note) == 0) notes.push_back(note);
   }
 }

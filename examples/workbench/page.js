@@ -17,7 +17,10 @@ const modeExamples = {
 const rootExamples = {
   "Degree 10, coefficients in [0, 1]": { coefficients: "0.62 0.35 0.91 0.18 0.74 0.56 0.09 0.83 0.47 0.29 0.68" },
   "Roots 1, 2 and 3": { coefficients: "1 -6 11 -6" },
-  "A triple root": { coefficients: "1 -3 4 -4 3 -1" },
+  "A triple root at 0.1": { coefficients: "1 -0.3 0.03 -0.001" },
+  "A triple root at 1/3, from six digits": { coefficients: "1 -1 0.333333 -0.037037", numbers: "uncertain", tolerance: "1e-5" },
+  "The golden ratio to 100 digits": { coefficients: "1 -1 -1", find: "real", from: "0", digits: "100" },
+  "Where a Bézier curve crosses zero": { coefficients: "-1 4 -4 1.5", order: "ascending", basis: "bernstein" },
   "Complex coefficients": { coefficients: "1, 2i, 0, 1-i, 0, -3" },
 };
 
@@ -52,7 +55,7 @@ function table({ columns, rows }, name) {
     copy.textContent = await copied.then(() => "Copied", () => "The browser does not allow copying");
   });
   const row = (tag, { cells, failed }) =>
-    element("tr", { className: failed ? "failed" : "" }, ...cells.map((cell) => element(tag, {}, cell)));
+    element("tr", { className: failed ? "failed" : "" }, ...cells.map((cell) => element(tag, { className: cell.length > 30 ? "long" : "" }, cell)));
   const grid = element("table", {}, row("th", { cells: columns }), ...rows.map((entry) => row("td", entry)));
   return [element("div", { className: "scroller" }, grid), paragraph("tools", copy, save)];
 }
@@ -134,7 +137,7 @@ class Tab {
     this.form.reset();
     for (const [name, value] of new URLSearchParams(problem)) {
       const field = this.form.elements.namedItem(name);
-      if (field) field.value = value;
+      if (field) field[field.type === "checkbox" ? "checked" : "value"] = value;
     }
     this.#adjust();
   }
@@ -147,8 +150,8 @@ class Tab {
       if (fields.method.selectedOptions[0]?.disabled) fields.method.value = "lm";
     }
     for (const group of this.form.querySelectorAll("[data-if]")) {
-      const [name, values] = group.dataset.if.split("=");
-      group.hidden = group.disabled = !values.split("|").includes(fields[name].value);
+      const holds = ([name, values]) => values.split("|").includes(fields[name].value);
+      group.hidden = group.disabled = !group.dataset.if.split(" ").some((rule) => holds(rule.split("=")));
     }
   }
 

@@ -1,18 +1,42 @@
 #include "answer.hpp"
 #include "seed_pictures.hpp"
 
+#include <toolkit/expression.hpp>
 #include <toolkit/reader/reader.hpp>
 #include <toolkit/solving.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <sstream>
 
 namespace workbench {
 namespace {
 
+using rootnet::Status;
+using toolkit::Basis;
 using toolkit::Decimal;
+using toolkit::join;
+using toolkit::SolveOptions;
 
-/// A batch cannot be stopped within a small row, so the degree is what bounds an ill-conditioned one.
+// What one request may ask for. The command goes further.
 constexpr std::size_t highest_degree = 200;
+constexpr std::size_t most_digits = 1000;
+
+/// The options that the form holds. A menu that is left out has its first entry.
+SolveOptions read_options(const Form& form) {
+  SolveOptions options{
+      .round = form.choice<bool>("numbers",
+                                 {{"", false}, {"exact", false}, {"rounded", true}, {"uncertain", false}}),
+      .real = form.choice<bool>("find", {{"", false}, {"all", false}, {"real", true}}),
+      .basis = form.has("basis") ? form.choice("basis", toolkit::bases) : Basis::power,
+      .interval = {form["from"], form["to"]}};
+  options.conditions = form.has("conditions");
+  if (form.has("digits"))
+    options.digits = form.whole_number("digits", "the number of digits", 1, most_digits);
+  if (form["numbers"] == "uncertain")
+    options.library.tolerance.relative = toolkit::read_constant("the tolerance", form["tolerance"]);
+  return toolkit::checked(options);
+}
 
 /// The text is one polynomial and nothing else, which answers the reader's other doubts.
 toolkit::Rows read_row(const Form& form, Decimal decimal) {
@@ -24,7 +48,7 @@ toolkit::Rows read_row(const Form& form, Decimal decimal) {
       .skip_rows = 0,
       .columns = "1-",
       .comments = "",
-      .round = true};
+      .round = form["numbers"] == "rounded"};
   std::istringstream text(form["coefficients"]);
   toolkit::Rows rows;
   const auto refuse_title = [](const std::string& note) {
@@ -42,7 +66,12 @@ toolkit::Rows read_row(const Form& form, Decimal decimal) {
 }
 
 /// As in `x^2 - 3 x + (11+5i)`, from the coefficients as they were typed.
-std::string polynomial_text(std::span<const std::string_view> ascending) {
+std::string polynomial_text(std::span<const std::string_view> ascending, Basis basis) {
+  const auto term = [&](std::size_t k) {
+    if (basis != Basis::power)
+      return join(basis == Basis::chebyshev ? "T_" : basis == Basis::legendre ? "P_" : "B_", k);
+    return k > 1 ? join("x^", k) : k == 1 ? std::string("x") : std::string();
+  };
   std::string text;
   for (std::size_t k = ascending.size(); k-- > 0;) {
     std::string_view a = ascending[k];
@@ -52,15 +81,15 @@ std::string polynomial_text(std::span<const std::string_view> ascending) {
                negative = !compound && a.starts_with('-');
     a.remove_prefix(negative ? 1 : 0);
     text += text.empty() ? (negative ? "−" : "") : negative ? " − " : " + ";
-    if (a != "1" || k == 0)
-      text += toolkit::join(compound ? "(" : "", a, compound ? ")" : "", k > 0 ? " " : "");
-    if (k > 0) text += k == 1 ? "x" : toolkit::join("x^", k);
+    if (a != "1" || term(k).empty())
+      text += join(compound ? "(" : "", a, compound ? ")" : "", term(k).empty() ? "" : " ");
+    text += term(k);
   }
   return text.empty() ? "0" : text;
 }
 
 /// Where the decimal mark is in doubt, the error offers the polynomial that each would give.
-toolkit::Rows read_polynomial(const Form& form) {
+toolkit::Rows read_polynomial(const Form& form, Basis basis) {
   const std::map<std::string, Decimal> marks{
       {"", Decimal::unstated}, {"point", Decimal::point}, {"comma", Decimal::comma}};
   try {
@@ -70,7 +99,7 @@ toolkit::Rows read_polynomial(const Form& form) {
     for (const char* mark : {"point", "comma"}) {
       if (!doubt.flags.starts_with("--decimal")) break;
       try {
-        const std::string label = polynomial_text(read_row(form, marks.at(mark))[0]);
+        const std::string label = polynomial_text(read_row(form, marks.at(mark))[0], basis);
         error.choices.push_back({{"label", label}, {"name", "decimal"}, {"value", mark}});
       } catch (const toolkit::BadInput&) {
         continue;  // this mark gives no polynomial to offer
@@ -80,24 +109,98 @@ toolkit::Rows read_polynomial(const Form& form) {
   }
 }
 
+std::string problem_text(std::span<const std::string_view> coefficients, const SolveOptions& options) {
+  const bool is_series = options.basis != Basis::power;
+  const auto end = [&](std::size_t side, const char* otherwise) {
+    return options.interval[side].empty() ? otherwise : options.interval[side];
+  };
+  const std::string low = end(0, !is_series                          ? "-inf"
+                                 : options.basis == Basis::bernstein ? "0"
+                                                                     : "-1"),
+                    high = end(1, is_series ? "1" : "inf");
+  const double tolerance = options.library.tolerance.relative;
+  return join(options.real ? join("The real roots from ", low, " to ", high) : "All roots", " of ",
+              polynomial_text(coefficients, options.basis),
+              options.round   ? ", with each coefficient rounded to double."
+              : tolerance > 0 ? join(", with each coefficient known to a relative ", tolerance, '.')
+                              : ", exactly as typed.");
+}
+
+std::string method_text(const SolveOptions& options) {
+  const bool subdivides = options.real && options.digits == 0 && options.library.tolerance.is_zero();
+  return join(subdivides ? "The real-root solver" : "Aberth's method", " with a proof for each root, ",
+              options.digits > 0 ? join("to ", options.digits, " digits.") : "in double precision.");
+}
+
+std::string advice_on(Status status) {
+  if (status == Status::cancelled) {
+    return join("The work reached this page's limit of ", Job::time_limit.count(),
+                " s. Try fewer digits, or a lower degree.");
+  }
+  if (status == Status::out_of_range) {
+    return "A root is too large or too small for a double. Ask for a number of digits, which has no such "
+           "limit.";
+  }
+  return "Some roots could not be told apart or proved. Ask for more digits, or say how well the "
+         "coefficients are known.";
+}
+
+void add_table(const toolkit::SolvedRow& result, const SolveOptions& options, Answer& answer) {
+  answer.columns = {"real", "imaginary", "proved radius", "multiplicity", "condition"};
+  for (std::size_t i = 0; i < result.roots.size(); ++i) {
+    const toolkit::Complex z = result.roots[i];
+    const auto [real, imag, radius] =
+        !result.texts.empty()
+            ? result.texts[i]
+            : toolkit::RootText{toolkit::exact_text(z.real()), toolkit::exact_text(z.imag()),
+                                toolkit::bound_text(result.radii[i])};
+    // Of a root beyond the range of a double, nothing is shown. The others are right.
+    const bool is_lost =
+        result.status == Status::out_of_range && !std::isnormal(std::abs(z)) && result.radii[i] != 0;
+    Answer::Row row{{real, imag, radius, join(result.multiplicities[i]),
+                     options.conditions ? toolkit::bound_text(result.conditions[i]) : ""}};
+    if (is_lost) row = {{"out of range", "", "", "", ""}, true};
+    const auto repeats = [&](const Answer::Row& other) { return other.cells == row.cells; };
+    if (result.multiplicities[i] == 1 || std::ranges::none_of(answer.rows, repeats))
+      answer.rows.push_back(row);
+  }
+  const auto drop_column = [&](std::ptrdiff_t column) {
+    answer.columns.erase(answer.columns.begin() + column);
+    for (Answer::Row& row : answer.rows) row.cells.erase(row.cells.begin() + column);
+  };
+  if (!options.conditions) drop_column(4);
+  if (options.real) drop_column(1);
+}
+
+void add_pictures(std::span<const std::string_view> coefficients, const toolkit::SolvedRow& result,
+                  const SolveOptions& options, Answer& answer) {
+  const auto fits_double = [](std::string_view text) { return toolkit::check_number(text, true).empty(); };
+  if (options.real || !std::ranges::all_of(coefficients, fits_double))
+    return draw_roots(result.roots, answer);
+  draw_paths(toolkit::rounded(coefficients), result.roots, answer);
+}
+
 }  // namespace
 
 Answer answer_roots(const Form& form, Job& job) {
-  using toolkit::join;
-  const toolkit::Rows rows = read_polynomial(form);
-  const toolkit::SolvedRows solved(rows, {.library = {.progress = job.progress()}});
-  const rootnet::RootsView<double> result = solved[0];
-  if (result.status == rootnet::Status::invalid_input)
-    throw FieldError("coefficients", "the polynomial is zero, so every number is a root");
-  Answer answer{.problem = "All roots of " + polynomial_text(rows[0]),
-                .method = "Aberth's method.",
-                .summary = join("Converged in ", job.elapsed(), '.'),
-                .columns = {"real", "imaginary", "proved radius", "multiplicity"}};
-  for (const auto& root : rootnet::distinct_roots(result)) {
-    answer.rows.push_back({{toolkit::exact_text(root.value.real()), toolkit::exact_text(root.value.imag()),
-                            toolkit::bound_text(root.radius), join(root.multiplicity)}});
+  SolveOptions options = read_options(form);
+  const toolkit::Rows rows = read_polynomial(form, options.basis);
+  options.library.progress = job.progress();
+  const toolkit::SolvedRows solved(rows, options);
+  const toolkit::SolvedRow& result = solved[0];
+  if (result.status == Status::invalid_input) throw FieldError("coefficients", solved.fault());
+
+  Answer answer{.problem = problem_text(rows[0], options), .method = method_text(options)};
+  if (result.status != Status::converged) {
+    answer.summary = join("Not solved in full, after ", job.elapsed(), '.');
+    answer.advice = advice_on(result.status);
+    if (result.status == Status::out_of_range) add_table(result, options, answer);
+    return answer;
   }
-  if (!result.roots.empty()) draw_paths(toolkit::rounded(rows[0]), result.roots, answer);
+  answer.summary = join(result.roots.empty() ? "Proved that there is no such root, in " : "Converged in ",
+                        job.elapsed(), '.');
+  add_table(result, options, answer);
+  if (!result.roots.empty()) add_pictures(rows[0], result, options, answer);
   return answer;
 }
 

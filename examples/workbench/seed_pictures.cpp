@@ -1,6 +1,6 @@
 #include "seed_pictures.hpp"
 
-#include <toolkit/solving.hpp>
+#include <toolkit/paths.hpp>
 
 #include <algorithm>
 #include <limits>

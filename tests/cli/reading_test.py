@@ -193,8 +193,6 @@ class Reading(CommandCase):
     def test_bad_cells(self) -> None:
         for cell, fault in (("abc", '"abc" is not a number'), ("", "the cell is empty"),
                             ("(3.25)", '"(3.25)" is not a number; leave out thousands separators, and write'),
-                            ("1e999", '"1e999" is beyond the range'),
-                            ("1e-999", '"1e-999" is beyond the range'),
                             *((cell, f'"{cell}" is not a number')
                               for cell in ("NaN", "-inf", "1/", "5%", "0x10", "--1", "1+2", "1e",
                                            "2i+3i", "1 2", "-"))):

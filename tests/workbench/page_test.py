@@ -145,6 +145,25 @@ class Page(unittest.TestCase):
         self.solve({"coefficients": "11+5i, -1, 0, 2"})
         self.assertIn("2 x^3 − x + (11+5i)", self.text(".problem"))
 
+    def test_exact_input_and_real_roots(self) -> None:
+        self.open("polynomial", {"coefficients": "1 -0.3 0.03 -0.001"})
+        self.check_column(4, [3])
+        self.solve({"numbers": "rounded"})
+        self.check_column(4, [1, 1, 1])
+        self.solve({"numbers": "uncertain", "tolerance": "1e-12", "coefficients": "1 -0.3 0.03 -0.0010000000000001"})
+        self.check_column(4, [3])
+        self.press("[name=conditions]")
+        self.solve({"numbers": "exact", "coefficients": "1 0 -1 0 -2", "find": "real", "from": "0", "digits": "60"})
+        self.assertEqual(self.text("td:first-child"), "1.41421356237309504880168872420969807856967187537694807317668")
+        self.assertEqual(self.text("th"), "real proved radius multiplicity condition")
+        self.assertIn("real roots from 0 to inf", self.text(".problem"))
+        self.screenshot("digits")
+        self.solve({"coefficients": "1 -1 1", "basis": "bernstein", "to": "4"})
+        self.check_column(1, [2])
+        self.solve({"basis": "power", "coefficients": "1 -1e500", "find": "all", "digits": ""})
+        self.assertEqual(self.text("tr.failed td:first-child"), "out of range")
+        self.assertIn("Ask for a number of digits", self.text(".advice"))
+
     def test_every_example_converges(self) -> None:
         for tab in ("eigenproblem", "polynomial"):
             self.go(tab, {})
@@ -254,7 +273,7 @@ class Page(unittest.TestCase):
 
     def test_messages_name_no_flag_and_no_function(self) -> None:
         self.go("polynomial", {})
-        for text, message in (("1 two 3", '"two" is not a number'), ("0 0", "is zero"), ("", "no coefficients"),
+        for text, message in (("1 two 3", '"two" is not a number'), ("0 0", "are zero"), ("", "no coefficients"),
                               ("1 2\n3", "1 cells"), ("1;2.345", "thousands"), ("1 2\n3 4", "2 polynomials"),
                               ("title\n1 2", "alone"), ("1 -3 2", "Converged"), ("1e-200 1 1e200", "Converged")):
             with self.subTest(text):
