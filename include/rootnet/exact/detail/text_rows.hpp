@@ -7,6 +7,7 @@
 #include <rootnet/exact/batch.hpp>
 #include <rootnet/exact/detail/literal.hpp>
 #include <rootnet/exact/detail/solving.hpp>
+#include <rootnet/roots/detail/two_word_rows.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -18,6 +19,23 @@
 #include <vector>
 
 namespace rootnet::detail {
+
+/// Leaves Status::cancelled on the rows that it cannot prove.
+inline void solve_in_two_words(std::span<const std::string_view> rows, std::size_t degree,
+                               const BatchOutput<double>& output) {
+  std::vector<double> words(2 * rows.size());
+  double* const high = words.data();
+  double* const low = high + rows.size();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto x = in_two_words(rows[i]);
+    high[i] = x ? x->high.values : std::numeric_limits<double>::quiet_NaN();  // which the tile turns down
+    low[i] = x ? x->low.values : 0;
+  }
+  solve_two_word_rows(high, low, output.reports.size(), degree, output);
+  for (Report& report : output.reports) {
+    if (report.status != Status::converged) report = {.status = Status::cancelled};
+  }
+}
 
 inline void solve_text_row(std::span<const std::string_view> row, const FirstStages& tiles,
                            const Options& options, const Destination<double>& out) {
@@ -35,7 +53,7 @@ ROOTNET_DECL Status solve_text_rows(std::span<const std::string_view> rows, std:
                                     const BatchOutput<double>& output) {
   const std::size_t width = degree + 1;
   const std::size_t count = rows.size() / width;
-  const bool in_tiles = by_default && options.tolerance.is_zero();
+  const bool in_tiles = by_default && degree > 0 && options.tolerance.is_zero();
   // A task is a fraction of a millisecond. Fewer rows than threads take turns instead, each with all threads.
   const std::size_t task_rows = std::max<std::size_t>(1, 32 * (128 / width));
   const std::size_t threads = thread_count(options.threads);
@@ -54,7 +72,14 @@ ROOTNET_DECL Status solve_text_rows(std::span<const std::string_view> rows, std:
                  const std::size_t last = std::min(first + task_rows, count);
                  for (std::size_t row = first; row < last; ++row)
                    output.reports[row] = {.status = Status::cancelled};
-                 static_cast<void>(in_tiles);
+                 if (in_tiles && keep_going(thread)) {
+                   const auto own = [&](auto all) {
+                     return all.subspan(first * degree, (last - first) * degree);
+                   };
+                   solve_in_two_words(rows.subspan(first * width, (last - first) * width), degree,
+                                      {own(output.roots), own(output.radii), own(output.multiplicities),
+                                       output.reports.subspan(first, last - first)});
+                 }
                  Options row_options{.threads = take_turns ? threads : 1, .tolerance = options.tolerance};
                  if (options.progress)
                    row_options.progress = [&](const Progress& /*within_row*/) { return keep_going(thread); };

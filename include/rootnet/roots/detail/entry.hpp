@@ -24,7 +24,7 @@ inline std::span<Disc> all_discs(const Input& input, const Goal& goal, Job& job,
   std::fill_n(discs.begin(), zeros, Disc{0, 0, static_cast<int>(zeros), Disc::no_digits});
   if (zeros < n) {
     State state{job, goal, input.reduced(zeros, 1), discs.subspan(zeros), scratch};
-    if (tried) adopt(state, *tried, 0);
+    if (tried) adopt(state, *tried, 0, true);
     find_roots(state);
   }
   if (goal.has_tolerance() && !job.is_stopped()) {

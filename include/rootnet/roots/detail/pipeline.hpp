@@ -23,11 +23,11 @@ inline constexpr Stage* stages[] = {
     reduce_powers,      // p(x) = q(x^k): solve q, and take k-th roots
     search_annuli,      // high degree: local models by FFTs, in near-linear time
     sweep_in_float,     // the tile: seeds, sweeps in float, and a proof in twice the precision of double
-    split_if_cheap,     // multiple roots: solve each square-free factor
+    split_if_likely,    // multiple roots: solve each square-free factor
     sweep_in_double,    // Aberth's method over any range of sizes, as far as double can take it
     solve_secular,      // ill-conditioned roots: values in three doubles or in integers, sweeps in double
     enclose_clusters,   // under backward_stable, whatever is left gets Gershgorin's discs
-    split_if_needed,    // multiple roots among very many others, if multiplicities must be exact
+    split_if_needed,    // multiple roots that were not expected
     separate_clusters,  // roots that double cannot tell apart, in integers
 };
 

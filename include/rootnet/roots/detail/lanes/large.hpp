@@ -10,7 +10,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <utility>
 
@@ -65,6 +67,13 @@ TileOutcome run_scaled_tile(const void* seeder, std::span<const double> parts, c
   for (std::size_t k = 0; k <= n; ++k)
     tile.set(k, parts[is_complex<T> ? 2 * k : k], is_complex<T> ? parts[2 * k + 1] : 0);
   tile.set_scaling(scaling);
+  // An end that is too small for float is raised for the sweeps. That misplaces only the few extreme roots.
+  for (const std::size_t end : {std::size_t{0}, n}) {
+    const Column<float>& rounded = tile.iteration.coefficients;
+    constexpr float least = 1.0F / (std::uint64_t{1} << float_orders);
+    if (std::abs(rounded.re[end]) + (is_complex<T> ? std::abs(rounded.im[end]) : 0) < least)
+      rounded.re[end] = std::copysign(least, rounded.re[end]);
+  }
   if (n < large_degree) {
     tile.template solve<Method>(seeds);
     return tile.outcome(0, scratch);

@@ -39,8 +39,8 @@ inline void aberth_steps(Block& block, std::span<const Term> terms, std::span<co
   });
 }
 
-/// Returns whether every iterate settled.
-inline bool settle_in_double(State& state) {
+/// Returns how many iterates did not settle.
+inline std::size_t settle_in_double(State& state) {
   constexpr int max_sweeps = 250;
   struct Step {
     ComplexDouble length;
@@ -67,12 +67,14 @@ inline bool settle_in_double(State& state) {
     sweep(nodes, moving, state.degree(), state.job.team, propose, take);
   for (std::size_t i = 0; i < state.open; ++i)
     state.discs[i].centre = to_wide(nodes[i].mantissa, nodes[i].exponent);
-  return moving.size == 0;
+  return moving.size;
 }
 
 inline void sweep_in_double(State& state) {
   if (state.is_seeded) {
-    if (settle_in_double(state)) return;
+    // Where many roots drown in rounding noise, a few iterates can be left to wander. More digits will place
+    // them.
+    if (settle_in_double(state) <= (state.goal.in_machine_arithmetic ? 0 : state.open / 8)) return;
     state.job.report.used_safety_net = true;
   }
   seed_from_polygon(state);

@@ -18,22 +18,45 @@
 
 namespace rootnet::detail {
 
-/// The powers of two, which change no digit, that bring the polynomial into the range of float, if any do.
-inline std::optional<Scaling> scaling_for_float(std::span<const Term> terms) {
-  constexpr double largest_shift = 0x1p30;
-  const auto n = static_cast<double>(terms.size() - 1);
-  const double first = terms.front().exponent;
-  const double last = terms.back().exponent;
-  // Failing no scaling of x at all, equal ends put the geometric mean of the roots at 1.
-  for (const double variable : {0.0, std::round((first - last) / n)}) {
-    double value = first;
-    for (std::size_t k = 1; k < terms.size(); ++k)
-      value = std::max(value, terms[k].exponent + static_cast<double>(k) * variable);
-    const bool fits = value - std::min(first, last + n * variable) < float_orders;
-    if (fits && std::abs(value) + std::abs(n * variable) < largest_shift)
-      return Scaling{static_cast<int>(value), static_cast<int>(variable)};
+/// log2 of the factors in q(x) = p(2^variable x) / 2^value, whose largest coefficient is near 1.
+struct Balance {
+  double variable;
+  double value = 0;
+  double lower_end = 0;      ///< log2 of the smaller of q's first and last coefficients.
+  std::size_t outliers = 0;  ///< The roots of q that are too large or too small for float.
+
+  Balance(std::span<const Term> terms, double slope) : variable(slope), value(terms.front().exponent) {
+    const std::size_t n = terms.size() - 1;
+    const auto order = [&](std::size_t k) { return terms[k].exponent + static_cast<double>(k) * variable; };
+    for (std::size_t k = 1; k <= n; ++k) value = std::max(value, order(k));
+    lower_end = std::min(order(0), order(n)) - value;
+    for (std::size_t k = 0; order(k) - value <= -float_orders; ++k) ++outliers;
+    for (std::size_t k = n; order(k) - value <= -float_orders; --k) ++outliers;
   }
-  return std::nullopt;
+
+  /// Whether the tile's proof is about p: a power of two changes no digit, and its bounds need the ends in
+  /// range.
+  bool keeps_proof() const {
+    return variable == std::round(variable) && lower_end > 10 - std::log2(taylor_range);
+  }
+};
+
+/// The first scaling that brings all roots into the range of float. With `may_approximate`, failing that, one
+/// that brings in nearly all.
+inline std::optional<Balance> balance(std::span<const Term> terms, bool may_approximate) {
+  const auto n = static_cast<double>(terms.size() - 1);
+  // Equal ends put the geometric mean of the roots at 1.
+  const double level = (terms.front().exponent - terms.back().exponent) / n;
+  std::optional<Balance> best;
+  for (const double variable : {0.0, std::round(level), level}) {
+    const Balance tried(terms, variable);
+    const bool is_in_range = std::abs(tried.value) + std::abs(n * variable) < 0x1p30;
+    if (is_in_range && tried.outliers == 0 && (may_approximate || tried.keeps_proof())) return tried;
+    if (is_in_range && may_approximate && 4 * tried.outliers < terms.size() &&
+        (!best || tried.outliers < best->outliers))
+      best = tried;
+  }
+  return best;
 }
 
 /// Two iterates may have been polished to one root. Returns each root once.
@@ -52,8 +75,9 @@ inline std::span<Disc> without_repeats(std::span<Disc> roots) {
   return roots.first(kept);
 }
 
-/// Takes over what a tile found for p(2^variable x), before any root is certified.
-inline void adopt(State& state, const TileOutcome& outcome, int variable) {
+/// Takes over what a tile found for p(2^variable x), before any root is certified. Its proof may have been
+/// about rounded coefficients.
+inline void adopt(State& state, const TileOutcome& outcome, double variable, bool is_proof) {
   Report& report = state.job.report;
   report.sweeps += outcome.report.sweeps;
   report.seeds_declined = report.seeds_declined || outcome.report.seeds_declined;
@@ -65,13 +89,16 @@ inline void adopt(State& state, const TileOutcome& outcome, int variable) {
   const std::span<Disc> proved = without_repeats(outcome.proved);
   std::copy(outcome.iterates.begin(), outcome.iterates.end(), state.discs.begin());
   if (variable != 0) {
-    const WideReal scale = power_of_two(variable);
+    const WideReal scale = real(from_polar(variable, 0));
     for (Disc& iterate : state.discs) iterate.centre *= as_complex(scale);
     for (Disc& root : proved) root = Disc::simple(root.centre * as_complex(scale), root.radius * scale);
   }
   state.certify(proved);
-  if (!state.terms.has_low_words) return;
-  // The proof was about rounded coefficients, but its roots are the best of iterates.
+  // The closed formulas give a cluster equal or exactly conjugate iterates, which sweeps are slow to part.
+  for (std::size_t i = 0; i < state.open && state.degree() <= max_closed_form_degree; ++i)
+    state.discs[i].centre.mantissa = nudged(state.discs[i].centre.mantissa, i, 0x1p-12);
+  if (is_proof && !state.terms.has_low_words) return;
+  // Its roots are still the best of iterates.
   for (Disc& root : state.certified()) root = Disc::iterate(root.centre);
   state.open = state.degree();
 }
@@ -79,23 +106,29 @@ inline void adopt(State& state, const TileOutcome& outcome, int variable) {
 inline void sweep_in_float(State& state) {
   if (state.is_seeded || state.open < state.degree()) return;
   const FirstStage& tile = state.job.first_stage;
-  const std::optional<Scaling> scaling = scaling_for_float(state.terms.all);
+  const std::optional<Balance> scaling = balance(state.terms.all, !tile.can_decline);
   if (!scaling) {
     state.job.report.seeds_declined = tile.can_decline;
     return;
   }
   Scratch scratch = state.scratch;
+  const std::size_t n = state.degree();
   const std::size_t width = state.input.parts();
-  const std::span parts(scratch.take<double>(width * state.terms.all.size()), width * state.terms.all.size());
-  for (std::size_t k = 0; k <= state.degree(); ++k) {
+  const std::span parts(scratch.take<double>(width * (n + 1)), width * (n + 1));
+  for (std::size_t k = 0; k <= n; ++k) {
     const ScaledComplex a = state.terms.all[k].rounded();
-    const Double exponent = a.exponent + (static_cast<double>(k) * scaling->variable - scaling->value);
+    double order = a.exponent.values + (static_cast<double>(k) * scaling->variable - scaling->value);
+    if (!scaling->keeps_proof() && (k == 0 || k == n)) order = std::max(order, -300.0);
     // The tile's proof allows for the loss of a term this far below the ends.
-    const ComplexDouble scaled = a.mantissa * where(exponent > -900, clamped_power_of_two(exponent, -900, 0));
-    parts[width * k + width - 1] = scaled.im.values;
-    parts[width * k] = scaled.re.values;
+    const double factor = order < -900                 ? 0
+                          : order == std::round(order) ? two_to(static_cast<int>(order))
+                                                       : std::exp2(order);
+    parts[width * k + width - 1] = a.mantissa.im.values * factor;
+    parts[width * k] = a.mantissa.re.values * factor;
   }
-  adopt(state, tile.run(tile.seeds, parts, *scaling, state.job.team, scratch), scaling->variable);
+  const Scaling for_seeder{static_cast<int>(scaling->value), static_cast<int>(scaling->variable)};
+  adopt(state, tile.run(tile.seeds, parts, for_seeder, state.job.team, scratch), scaling->variable,
+        scaling->keeps_proof());
 }
 
 }  // namespace rootnet::detail

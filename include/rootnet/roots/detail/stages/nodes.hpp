@@ -104,10 +104,12 @@ struct NodePack {
 /// Calls `kernel(pack)` for each NodePack of the block.
 template <class Kernel>
 void in_lanes(Block& block, const Kernel& kernel) {
-  simd::dispatch([&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
-    using P = simd::Pack<double, Isa>;
-    for (std::size_t lane = 0; lane < block.count; lane += P::size) kernel(NodePack<P>{block, lane});
-  });
+  simd::dispatch(
+      [&]<class Isa>(Isa) ROOTNET_INLINE_LAMBDA {
+        using P = simd::Pack<double, Isa>;
+        for (std::size_t lane = 0; lane < block.count; lane += P::size) kernel(NodePack<P>{block, lane});
+      },
+      simd::Wide{block.count > Block::lanes / 2});
 }
 
 /// Calls `body(block)` to cover `count` nodes, each of which costs about `nanoseconds`.

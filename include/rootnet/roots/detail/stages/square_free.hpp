@@ -6,7 +6,9 @@
 #include <rootnet/roots/detail/state.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -41,12 +43,23 @@ ROOTNET_NOINLINE inline void split(State& state) {
 }
 
 /// The search takes about as long as a few sweeps over all roots, which is too long if very few are open.
-inline void split_if_cheap(State& state) {
-  if (state.degree() <= 64 * state.open) split(state);
+inline bool is_worth_splitting(const State& state) { return state.degree() <= 64 * state.open; }
+
+/// Rounding all but always destroys a multiple root, and most rounded doubles use their last few bits.
+inline bool looks_rounded(const Input& input) {
+  constexpr std::uint64_t last_bits = 7;
+  std::size_t full = 0;
+  for (std::size_t k = 0; k <= input.degree() && input.in_double(0); ++k)
+    full += (std::bit_cast<std::uint64_t>(*input.in_double(k)) & last_bits) != 0;
+  return 3 * full > input.degree();
+}
+
+inline void split_if_likely(State& state) {
+  if (is_worth_splitting(state) && !looks_rounded(state.input)) split(state);
 }
 
 inline void split_if_needed(State& state) {
-  if (state.goal.exact_multiplicities) split(state);
+  if (is_worth_splitting(state) || state.goal.exact_multiplicities) split(state);
 }
 
 }  // namespace rootnet::detail
