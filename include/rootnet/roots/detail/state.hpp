@@ -102,10 +102,11 @@ struct State {
     std::size_t count = found.size();
     for (const Disc& disc : found) count += is_paired(disc);
     if (count > 0 && count < open && is_seeded) {
-      sort_discs(iterates());
+      const bool is_sorted = open > 64;  // fewer are searched faster than sorted
+      if (is_sorted) sort_discs(iterates());
       for (const Disc& disc : found) {
-        retire_nearest(disc.centre);
-        if (is_paired(disc)) retire_nearest(conj(disc.centre));
+        retire_nearest(position(disc.centre), is_sorted);
+        if (is_paired(disc)) retire_nearest(conj(position(disc.centre)), is_sorted);
       }
       std::size_t kept = 0;
       for (const Disc& iterate : iterates()) {
@@ -133,30 +134,33 @@ struct State {
     return image;
   }
 
-  /// Marks one of the sorted iterates with multiplicity 0.
-  void retire_nearest(const WideComplex& root) const {
-    const std::complex<double> z = position(root);
-    const auto is_left = [&](const Disc& disc) { return position(disc.centre).real() < z.real(); };
-    const auto start =
-        static_cast<std::size_t>(std::ranges::partition_point(iterates(), is_left) - discs.begin());
-    Disc* nearest = nullptr;
+  /// Marks an iterate with multiplicity 0.
+  void retire_nearest(const std::complex<double>& z, bool is_sorted) const {
+    std::size_t nearest = 0;
     double least = std::numeric_limits<double>::infinity();
-    // Returns false once the real parts alone are too far apart.
-    const auto look_at = [&](Disc& iterate) {
-      const std::complex<double> gap = position(iterate.centre) - z;
-      if (iterate.multiplicity > 0 && (!nearest || largest_part(gap) < least)) {
-        nearest = &iterate;
-        least = largest_part(gap);
-      }
+    // Returns false once the real parts alone are too far apart. No position is near the largest double.
+    const auto look_at = [&](std::size_t i) {
+      const std::complex<double> gap = position(discs[i].centre) - z;
+      const double retired = (1 - discs[i].multiplicity) * std::numeric_limits<double>::max();
+      const double distance = std::abs(gap.real()) + std::abs(gap.imag()) + retired;
+      nearest = distance < least ? i : nearest;
+      least = std::min(least, distance);
       return std::abs(gap.real()) <= least;
     };
-    bool left = true;
-    bool right = true;
-    for (std::size_t k = 0; left || right; ++k) {
-      right = right && start + k < open && look_at(discs[start + k]);
-      left = left && k < start && look_at(discs[start - 1 - k]);
+    if (is_sorted) {
+      const auto is_left = [&](const Disc& disc) { return position(disc.centre).real() < z.real(); };
+      const auto start = static_cast<std::size_t>(
+          std::partition_point(discs.data(), discs.data() + open, is_left) - discs.data());
+      bool left = true;
+      bool right = true;
+      for (std::size_t k = 0; left || right; ++k) {
+        right = right && start + k < open && look_at(start + k);
+        left = left && k < start && look_at(start - 1 - k);
+      }
+    } else {
+      for (std::size_t i = 0; i < open; ++i) look_at(i);
     }
-    nearest->multiplicity = 0;
+    discs[nearest].multiplicity = 0;
   }
 };
 

@@ -15,23 +15,19 @@
 
 namespace rootnet::detail {
 
-ROOTNET_COLD inline void enclose_clusters(State& state) {
-  if (!state.goal.in_machine_arithmetic || state.goal.leave_clusters) return;
-  settle_in_double(state);
+/// Returns false, and certifies nothing, if an iterate is not backward stable.
+inline bool enclose_iterates(State& state) {
   Scratch scratch = state.scratch;
   Corrections corrections(state, scratch);
   corrections.update();
-  if (state.job.team.cancelled()) return;
+  if (state.job.team.cancelled()) return false;
 
   const std::size_t m = state.open;
   const double promised = 4 * static_cast<double>(state.degree()) * std::numeric_limits<double>::epsilon();
   WideReal* const radii = scratch.take<WideReal>(m);
   for (std::size_t i = 0; i < m; ++i) {
     const Residual& p = corrections.residual(i);
-    if (!((sqrt(norm(p.value)).values + p.error) * gershgorin_slack <= promised * p.magnitude)) {
-      state.job.report.status = Status::sweep_limit;
-      return;
-    }
+    if (!((sqrt(norm(p.value)).values + p.error) * gershgorin_slack <= promised * p.magnitude)) return false;
     state.discs[i].centre = corrections.node(i);
     radii[i] =
         to_wide(Double(static_cast<double>(m) * corrections[i].bound), corrections.nodes()[i].exponent);
@@ -55,6 +51,13 @@ ROOTNET_COLD inline void enclose_clusters(State& state) {
         });
   }
   state.open = 0;
+  return true;
+}
+
+inline void enclose_clusters(State& state) {
+  if (!state.goal.in_machine_arithmetic || state.goal.leave_clusters || enclose_iterates(state)) return;
+  settle_in_double(state);
+  if (!enclose_iterates(state)) state.job.report.status = Status::sweep_limit;
 }
 
 }  // namespace rootnet::detail

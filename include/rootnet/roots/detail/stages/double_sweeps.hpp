@@ -57,10 +57,14 @@ inline std::size_t settle_in_double(State& state) {
       steps[block.number(lane)] = {block.complex(0, lane), block.values[2][lane] > 0};
   };
   const auto take = [&](std::size_t i) {
-    const ComplexDouble next = nodes[i].mantissa - steps[i].length;
-    // Iterates that met each other or a zero of the slope move aside, each in a direction of its own.
-    nodes[i].mantissa = is_usable(next) ? next : nudged(nodes[i].mantissa, i, 0x1p-7);
-    nodes[i] = nodes[i].normalised();
+    const ComplexDouble before = nodes[i].mantissa;
+    const ComplexDouble next = before - steps[i].length;
+    nodes[i].mantissa = next;
+    if (const double size = larger_part(next).values; !(size >= 1 && size < 2 && is_usable(next))) {
+      // Iterates that met each other or a zero of the slope move aside, each in a direction of its own.
+      if (!is_usable(next)) nodes[i].mantissa = nudged(before, i, 0x1p-7);
+      nodes[i] = nodes[i].normalised();
+    }
     return !steps[i].is_last;
   };
   for (int count = 0; count < max_sweeps && moving.size > 0; ++count, ++state.job.report.sweeps)

@@ -3,8 +3,6 @@
 // By Gershgorin's theorem, the discs of radius m |W_i| about m nodes hold all open roots, and a connected
 // group of k discs holds exactly k.
 
-#include <rootnet/simd/isa.hpp>
-
 #include <cstddef>
 #include <numeric>
 #include <span>
@@ -17,8 +15,7 @@ inline constexpr double gershgorin_slack = 1.01;
 
 /// Calls `visit(members)` for each connected group of 0, ..., count - 1. `order` has room for count.
 template <class Touch, class Visit>
-ROOTNET_COLD void for_each_group(std::size_t count, std::size_t* order, const Touch& touch,
-                                 const Visit& visit) {
+void for_each_group(std::size_t count, std::size_t* order, const Touch& touch, const Visit& visit) {
   std::iota(order, order + count, std::size_t{0});
   for (std::size_t first = 0, last = 0; first < count; first = last) {
     ++last;

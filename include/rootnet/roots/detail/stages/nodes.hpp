@@ -51,7 +51,7 @@ struct Block {
 
   ROOTNET_NOINLINE Block(std::span<const ScaledComplex> nodes, const std::uint32_t* first, std::size_t left)
       : count(std::min(left, lanes)), numbers(first) {
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t lane = 0; lane < filled(); ++lane) {
       const std::uint32_t i = number(lane);
       index[lane] = i;
       re[lane] = nodes[i].mantissa.re.values;
@@ -59,6 +59,10 @@ struct Block {
       exponent[lane] = nodes[i].exponent.values;
     }
   }
+
+  /// Half a block needs no wide registers.
+  bool is_wide() const { return count > lanes / 2; }
+  std::size_t filled() const { return is_wide() ? lanes : lanes / 2; }
 
   /// Spare lanes repeat the last node.
   std::uint32_t number(std::size_t lane) const { return numbers[std::min(lane, count - 1)]; }
@@ -109,7 +113,7 @@ void in_lanes(Block& block, const Kernel& kernel) {
         using P = simd::Pack<double, Isa>;
         for (std::size_t lane = 0; lane < block.count; lane += P::size) kernel(NodePack<P>{block, lane});
       },
-      simd::Wide{block.count > Block::lanes / 2});
+      simd::Wide{block.is_wide()});
 }
 
 /// Calls `body(block)` to cover `count` nodes, each of which costs about `nanoseconds`.

@@ -86,7 +86,7 @@ class SecularRounds {
 
   void run() {
     // A round gains some 40 bits of backward error, and a cluster of k roots needs 45 k of them.
-    const std::size_t max_rounds = in_integers() ? 16 + state_.open : 3;
+    const std::size_t max_rounds = in_integers() ? 16 + state_.open : 2;
     for (std::size_t round = 1; examine() && round < max_rounds && move(); ++round) {
     }
     if (team().cancelled()) return;
@@ -105,7 +105,7 @@ class SecularRounds {
   bool in_integers() const { return !state_.goal.in_machine_arithmetic; }
 
   void propose(Block& block) const {
-    for (std::size_t lane = 0; lane < Block::lanes; ++lane) {
+    for (std::size_t lane = 0; lane < block.filled(); ++lane) {
       const std::size_t i = block.number(lane);
       block.values[0][lane] = offsets_[i].re.values;
       block.values[1][lane] = offsets_[i].im.values;
@@ -158,7 +158,8 @@ class SecularRounds {
       if (const auto disc =
               secular_disc(corrections_.nodes()[i], corrections_[i], steps_[i].coupling, is_real)) {
         if (!is_real || disc->centre.mantissa.im.values >= 0) found_[found_count_++] = *disc;
-      } else if (!pinned_[i]) {
+      } else if (!pinned_[i] && (in_integers() || steps_[i].coupling < 0x1p-10)) {
+        // On a budget, only roots that double has told apart are worth another round.
         is_any_open = true;
         if (take(i)) moving_.add(i);
       }
