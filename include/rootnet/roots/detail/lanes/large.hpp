@@ -12,7 +12,6 @@
 #include <atomic>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <utility>
 
@@ -57,23 +56,9 @@ int sweep_in_chunks(const Iteration<IsComplex, 1>& iteration, Team& team, Scratc
   return sweeps;
 }
 
-/// A `FirstStage::Run`, where `T` is double or its complex.
 template <class Method, class T, class Seeds>
-TileOutcome run_scaled_tile(const void* seeder, std::span<const double> parts, const Scaling& scaling,
-                            Team& team, Scratch& scratch) {
-  const Seeds& seeds = *static_cast<const Seeds*>(seeder);
-  const std::size_t n = parts.size() / (is_complex<T> ? 2 : 1) - 1;
-  Tile<T, 1> tile(n, scratch);
-  for (std::size_t k = 0; k <= n; ++k)
-    tile.set(k, parts[is_complex<T> ? 2 * k : k], is_complex<T> ? parts[2 * k + 1] : 0);
-  tile.set_scaling(scaling);
-  // An end that is too small for float is raised for the sweeps. That misplaces only the few extreme roots.
-  for (const std::size_t end : {std::size_t{0}, n}) {
-    const Column<float>& rounded = tile.iteration.coefficients;
-    constexpr float least = 1.0F / (std::uint64_t{1} << float_orders);
-    if (std::abs(rounded.re[end]) + (is_complex<T> ? std::abs(rounded.im[end]) : 0) < least)
-      rounded.re[end] = std::copysign(least, rounded.re[end]);
-  }
+TileOutcome run_tile(Tile<T, 1>& tile, const Seeds& seeds, Team& team, Scratch& scratch) {
+  const std::size_t n = tile.iteration.degree;
   if (n < large_degree) {
     tile.template solve<Method>(seeds);
     return tile.outcome(0, scratch);
@@ -92,6 +77,34 @@ TileOutcome run_scaled_tile(const void* seeder, std::span<const double> parts, c
   if (team.cancelled()) return {};
   tile.set_counts(declined, sweeps, most_passes);
   return tile.outcome(0, scratch);
+}
+
+/// A `FirstStage::Run`, where `T` is double or its complex.
+template <class Method, class T, class Seeds>
+TileOutcome run_scaled_tile(const void* seeder, std::span<const double> parts, const Scaling& scaling,
+                            Team& team, Scratch& scratch) {
+  const Seeds& seeds = *static_cast<const Seeds*>(seeder);
+  const std::size_t n = parts.size() / (is_complex<T> ? 2 : 1) - 1;
+  Tile<T, 1> tile(n, scratch);
+  for (std::size_t k = 0; k <= n; ++k)
+    tile.set(k, parts[is_complex<T> ? 2 * k : k], is_complex<T> ? parts[2 * k + 1] : 0);
+  tile.set_scaling(scaling);
+  if constexpr (IsFallback<Seeds>) {
+    // An end that is too small for float is raised for the sweeps, which misplaces only the few extreme
+    // roots. Those are out of reach of Durand-Kerner's capped steps.
+    const Column<float>& rounded = tile.iteration.coefficients;
+    const auto size = [&](std::size_t k) {
+      return std::abs(rounded.re[k]) + (is_complex<T> ? std::abs(rounded.im[k]) : 0);
+    };
+    if (std::min(size(0), size(n)) * two_to(float_orders) < 1) {
+      for (const auto& [end, next] : {std::pair<std::size_t, std::size_t>(0, 1), {n, n - 1}}) {
+        const float least = std::max(size(next) * 0x1p-56F, 0x1p-62F);
+        if (size(end) < least) rounded.re[end] = std::copysign(least, rounded.re[end]);
+      }
+      return run_tile<Aberth>(tile, seeds, team, scratch);
+    }
+  }
+  return run_tile<Method>(tile, seeds, team, scratch);
 }
 
 }  // namespace rootnet::detail

@@ -94,14 +94,14 @@ class Clusters {
     for (int round = 0; round < max_rounds; ++round) {
       ++state_.job.report.sweeps;
       separate_equal_nodes();
-      std::size_t unfinished = 0;
+      std::size_t left = 0;
       for (std::size_t i = 0; i < open_; ++i) {
         if (!state_.job.team.keep_going()) return Status::cancelled;
         if (!enclose(i)) return Status::resolution_limit;
-        unfinished += !is_finished(i);
+        left += !is_finished(i);
       }
-      if (unfinished == 0) return Status::converged;
-      state_.job.team.note_unsettled(unfinished);
+      if (left == 0) return Status::converged;
+      state_.job.team.note_unsettled(left);
       move();
     }
     return Status::sweep_limit;

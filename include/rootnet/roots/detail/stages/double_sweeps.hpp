@@ -8,6 +8,8 @@
 #include <rootnet/roots/detail/stages/polygon_seeds.hpp>
 #include <rootnet/roots/detail/state.hpp>
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <span>
@@ -39,6 +41,18 @@ inline void aberth_steps(Block& block, std::span<const Term> terms, std::span<co
   });
 }
 
+/// From afar a cluster draws its iterates in straight lines, by steps that shrink at a steady rate. If this
+/// step and the `earlier` one look so, it takes most of the rest of that series at once (after Aitken).
+inline ComplexDouble extrapolated(const ComplexDouble& step, ComplexDouble& earlier) {
+  const ComplexDouble product = step * conj(earlier);
+  const double square = norm(earlier).values;
+  const double along = product.re.values;
+  const bool is_steady =
+      along > 0.3 * square && along < 0.7 * square && std::abs(product.im.values) < 0.05 * square;
+  earlier = is_steady ? Double(0) : step;
+  return is_steady ? step * Double(0.85 * square / (square - along)) : step;
+}
+
 /// Returns how many iterates did not settle.
 inline std::size_t settle_in_double(State& state) {
   constexpr int max_sweeps = 250;
@@ -49,6 +63,8 @@ inline std::size_t settle_in_double(State& state) {
   Scratch scratch = state.scratch;
   const std::span<ScaledComplex> nodes = nodes_of(state, scratch);
   Step* const steps = scratch.take<Step>(state.open);
+  ComplexDouble* const earlier = scratch.take<ComplexDouble>(state.open);
+  std::fill_n(earlier, state.open, Double(0));
   Selection moving(state.open, scratch);
   moving.select_first(state.open);
   const auto propose = [&](Block& block) {
@@ -58,7 +74,7 @@ inline std::size_t settle_in_double(State& state) {
   };
   const auto take = [&](std::size_t i) {
     const ComplexDouble before = nodes[i].mantissa;
-    const ComplexDouble next = before - steps[i].length;
+    const ComplexDouble next = before - extrapolated(steps[i].length, earlier[i]);
     nodes[i].mantissa = next;
     if (const double size = larger_part(next).values; !(size >= 1 && size < 2 && is_usable(next))) {
       // Iterates that met each other or a zero of the slope move aside, each in a direction of its own.

@@ -15,6 +15,7 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <utility>
 
 namespace rootnet::detail {
 
@@ -22,17 +23,20 @@ namespace rootnet::detail {
 struct Balance {
   double variable;
   double value = 0;
-  double lower_end = 0;      ///< log2 of the smaller of q's first and last coefficients.
-  std::size_t outliers = 0;  ///< The roots of q that are too large or too small for float.
+  double lower_end = 0;       ///< log2 of the smaller of q's first and last coefficients.
+  std::size_t too_small = 0;  ///< The roots of q that may be out of the range of float.
+  std::size_t too_large = 0;
 
   Balance(std::span<const Term> terms, double slope) : variable(slope), value(terms.front().exponent) {
     const std::size_t n = terms.size() - 1;
     const auto order = [&](std::size_t k) { return terms[k].exponent + static_cast<double>(k) * variable; };
     for (std::size_t k = 1; k <= n; ++k) value = std::max(value, order(k));
     lower_end = std::min(order(0), order(n)) - value;
-    for (std::size_t k = 0; order(k) - value <= -float_orders; ++k) ++outliers;
-    for (std::size_t k = n; order(k) - value <= -float_orders; --k) ++outliers;
+    for (std::size_t k = 0; order(k) - value <= -float_orders; ++k) ++too_small;
+    for (std::size_t k = n; order(k) - value <= -float_orders; --k) ++too_large;
   }
+
+  std::size_t outliers() const { return too_small + too_large; }
 
   /// Whether the tile's proof is about p: a power of two changes no digit, and its bounds need the ends in
   /// range.
@@ -51,9 +55,9 @@ inline std::optional<Balance> balance(std::span<const Term> terms, bool may_appr
   for (const double variable : {0.0, std::round(level), level}) {
     const Balance tried(terms, variable);
     const bool is_in_range = std::abs(tried.value) + std::abs(n * variable) < 0x1p30;
-    if (is_in_range && tried.outliers == 0 && (may_approximate || tried.keeps_proof())) return tried;
-    if (is_in_range && may_approximate && 4 * tried.outliers < terms.size() &&
-        (!best || tried.outliers < best->outliers))
+    if (is_in_range && tried.outliers() == 0 && (may_approximate || tried.keeps_proof())) return tried;
+    if (is_in_range && may_approximate && 4 * tried.outliers() < terms.size() &&
+        (!best || tried.outliers() < best->outliers()))
       best = tried;
   }
   return best;
@@ -103,6 +107,28 @@ inline void adopt(State& state, const TileOutcome& outcome, double variable, boo
   state.open = state.degree();
 }
 
+/// The tile leaves the iterates of extreme roots at the edge of float's range, from where sweeps would crawl.
+/// This moves the most extreme iterates to the sizes that the Newton polygon predicts.
+ROOTNET_COLD inline void place_outliers(State& state, const Balance& scaling) {
+  Scratch scratch = state.scratch;
+  const std::span<const Corner> polygon = polygon_of(state.terms.all, scratch);
+  std::span<Disc> unplaced = state.discs;
+  const auto place = [&](std::size_t rank, bool is_large) {
+    const std::size_t edge = first_edge_after(polygon, [&](const Corner& /*from*/, const Corner& to) {
+      return to.power <= static_cast<double>(rank);
+    });
+    const double size = log_modulus_of(polygon[edge], polygon[edge + 1]);
+    for (Disc& other : unplaced) {
+      if ((taxicab(unplaced[0].centre) < taxicab(other.centre)) == is_large) std::swap(unplaced[0], other);
+    }
+    if (std::abs(log2(abs(unplaced[0].centre)) - size) > 1)
+      unplaced[0] = Disc::iterate(from_polar(size, 0.382 * static_cast<double>(rank) + 0.1));
+    unplaced = unplaced.subspan(1);
+  };
+  for (std::size_t k = 0; k < scaling.too_small; ++k) place(k, false);
+  for (std::size_t k = 0; k < scaling.too_large; ++k) place(state.degree() - 1 - k, true);
+}
+
 inline void sweep_in_float(State& state) {
   if (state.is_seeded || state.open < state.degree()) return;
   const FirstStage& tile = state.job.first_stage;
@@ -129,6 +155,10 @@ inline void sweep_in_float(State& state) {
   const Scaling for_seeder{static_cast<int>(scaling->value), static_cast<int>(scaling->variable)};
   adopt(state, tile.run(tile.seeds, parts, for_seeder, state.job.team, scratch), scaling->variable,
         scaling->keeps_proof());
+  if (scaling->outliers() == 0 || state.open == 0) return;
+  // With the other roots certified, the polygon tells which sizes are left.
+  if (state.open <= scaling->outliers()) return seed_from_polygon(state);
+  if (state.open == n) place_outliers(state, *scaling);
 }
 
 }  // namespace rootnet::detail
