@@ -185,7 +185,7 @@ TrainingResult train(const Network& network, const Eigen::Ref<const Eigen::Matri
     Network trained = network;
     if (run > 0) trained.randomize(weights_seed + run);
     detail::start_no_worse_than_mean(trained, training);
-    Optimizer own = optimizer;
+    Optimizer own = optimizer;  // NOLINT(performance-unnecessary-copy-initialization): its seed may change
     if constexpr (requires { own.seed += run; }) own.seed += run;
     Progress last;
     const Summary summary =

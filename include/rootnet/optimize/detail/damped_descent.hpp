@@ -113,7 +113,7 @@ class DampedDescent {
   // In [0, 1), and different for neighbours.
   static double irregular(Eigen::Index i) { return static_cast<double>(i * 37 % 101) / 128; }
 
-  static const DampingOptions& checked(const DampingOptions& options) {
+  static DampingOptions checked(const DampingOptions& options) {
     check_not_negative("step_tolerance", options.step_tolerance);
     check_not_negative("cost_tolerance", options.cost_tolerance);
     check_positive("initial_damping", options.initial_damping);
