@@ -15,7 +15,8 @@ using VectorFunction = std::function<Eigen::VectorXd(const Eigen::VectorXd&)>;
 
 // Eigen's allocator depends on flags such as -mavx. With this in the name of each compiled entry point, a
 // program whose flags differ from the library's fails to link, where it would otherwise crash.
-inline namespace EIGEN_CAT(eigen_aligned_to_, EIGEN_DEFAULT_ALIGN_BYTES) {
+#define ROOTNET_EIGEN_ABI EIGEN_CAT(eigen_aligned_to_, EIGEN_DEFAULT_ALIGN_BYTES)
+inline namespace ROOTNET_EIGEN_ABI {
 
 /// An objective with its type erased, so that each algorithm is compiled once. What it lacks is empty.
 struct Problem {
@@ -35,7 +36,7 @@ struct Problem {
   }
 };
 
-}  // namespace EIGEN_CAT(eigen_aligned_to_,EIGEN_DEFAULT_ALIGN_BYTES)
+}  // namespace ROOTNET_EIGEN_ABI
 
 /// The cost, and its gradient if that is known. The result refers to the objective.
 template <Objective F>
