@@ -13,6 +13,9 @@ add_executable(bench_roots main.cpp single_calls.cpp batch_calls.cpp)
 target_link_libraries(bench_roots PRIVATE bench_settings rootnet::compiled benchmark::benchmark)
 target_include_directories(bench_roots PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
+add_executable(bench_long_filters long_filters.cpp)
+target_link_libraries(bench_long_filters PRIVATE rootnet::compiled)
+
 # Builds peers/<name>.cpp, which defines <name>_peers(). Further arguments are its libraries.
 macro(add_peer name version)
   target_sources(bench_roots PRIVATE peers/${name}.cpp)

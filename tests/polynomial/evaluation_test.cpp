@@ -4,6 +4,7 @@
 #include <rootnet/core/random.hpp>
 #include <rootnet/polynomial/detail/compensated_horner.hpp>
 #include <rootnet/polynomial/detail/precise_horner.hpp>
+#include <rootnet/polynomial/detail/wide_horner.hpp>
 
 #include <boost/multiprecision/cpp_bin_float.hpp>
 
@@ -32,7 +33,7 @@ struct BigComplex {
 
 }  // namespace
 
-TEST_CASE("the compensated and the precise evaluation keep their error bounds") {
+TEST_CASE("the evaluations in two words, in three and in integers keep their error bounds") {
   rootnet::Random random(3);
   for (int trial = 0; trial < 300; ++trial) {
     // A root of high multiplicity next to z makes the terms cancel.
@@ -63,6 +64,19 @@ TEST_CASE("the compensated and the precise evaluation keep their error bounds") 
     CHECK(value.distance(p.value.re[0], p.value.im[0]) <= 0x1p-53 * (size + 128 * unit));
     CHECK(slope.distance(p.slope.re[0], p.slope.im[0]) <= 17 * unit / modulus);
     CHECK(curvature.distance(p.curvature.re[0], p.curvature.im[0]) <= 7 * terms * unit / (modulus * modulus));
+
+    std::vector<detail::Term> scaled;
+    for (const auto& term : a) {
+      const auto [mantissa, exponent] = detail::to_scaled(detail::to_wide(term));
+      scaled.push_back({{mantissa.re[0]}, {mantissa.im[0]}, sqrt(norm(mantissa))[0], exponent[0]});
+    }
+    const detail::ScaledComplex point = detail::to_scaled(detail::to_wide(z));
+    detail::TripleValue<detail::Double> triple({scaled, false, false}, point.mantissa);
+    const auto [exponent, magnitude] = detail::wide_horner<detail::Double>(scaled, point, triple);
+    const double scale = std::exp2(exponent[0]);
+    CHECK(value.distance(triple.rounded().re[0] * scale, triple.rounded().im[0] * scale) <=
+          triple.error(magnitude)[0] * scale + 0x1p-52 * size);
+    CHECK(triple.error(magnitude)[0] < 0x1p-130 * magnitude[0]);
 
     std::vector<detail::ComplexDyadic> exact;
     for (const auto& term : a)

@@ -157,7 +157,9 @@ class Widening {
     if (!others.is_zero() && !change.is_zero()) radius = std::max(radius, root_of(change / others) * 1.02);
     WideReal ratio = 1;
     for (int attempt = 0; attempt < 32; ++attempt) {
-      ratio = worst_ratio(group, centre.z, radius, count == 1 && attempt < 2 ? 1 : 32 * std::min(count, 4));
+      // Few roots that are well inside look alike from all sides, so one arc serves.
+      const bool is_round = count <= 3 && attempt < 4 && (count == 1 || inner * 2 < radius);
+      ratio = worst_ratio(group, centre.z, radius, is_round ? 1 : 32 * std::min(count, 4));
       if (!ratio.is_finite() || ratio < 1) break;
       radius *= std::clamp(root_of(ratio), WideReal(1), WideReal(1.25)) * (1.02 + 0.02 * attempt);
     }
