@@ -13,7 +13,7 @@
 namespace rootnet::detail {
 
 /// The powers whose terms can matter on one circle. Levels are binary logarithms of the sizes of terms.
-struct Window {
+struct TermRange {
   static constexpr double depth = 90;
 
   Corner largest;
@@ -21,7 +21,7 @@ struct Window {
   double first;
   double last;
 
-  ROOTNET_COLD Window(std::span<const Corner> polygon, double log_radius) {
+  ROOTNET_COLD TermRange(std::span<const Corner> polygon, double log_radius) {
     const auto level = [&](std::size_t i) { return polygon[i].level(log_radius); };
     std::size_t peak = 0;
     while (peak + 1 < polygon.size() && level(peak + 1) > level(peak)) ++peak;
@@ -83,9 +83,9 @@ struct Annulus {
   ROOTNET_COLD bool fit(std::span<const Corner> polygon) {
     const double inwards = std::log2(1 - reach * unit);
     const double outwards = std::log2(1 + reach * unit);
-    const Window inner(polygon, log_radius + inwards);
-    const Window outer(polygon, log_radius + outwards);
-    const Corner largest = Window(polygon, log_radius).largest;
+    const TermRange inner(polygon, log_radius + inwards);
+    const TermRange outer(polygon, log_radius + outwards);
+    const Corner largest = TermRange(polygon, log_radius).largest;
     first = static_cast<std::size_t>(inner.first);
     last = static_cast<std::size_t>(outer.last);
     roots_inside = largest.power;
@@ -95,7 +95,7 @@ struct Annulus {
     for (order = min_order; order <= max_order; order += 8) {
       if (!choose_pivot(polygon, largest)) continue;
       // Inequality (A1) of docs/proofs.md.
-      const auto bound = [&](double count, const Window& window, double growth) {
+      const auto bound = [&](double count, const TermRange& window, double growth) {
         return count > 0 ? 2 * count * std::exp2(window.floor - pivot * growth - base - scale) : 0;
       };
       dropped =
