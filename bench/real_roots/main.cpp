@@ -84,9 +84,9 @@ void time_polynomials(const std::string& word, std::size_t rows) {
     compare(name, job, peers_for<Real>(job.degree));
   };
   const auto normal = [](std::size_t n) { return [n](Families& f) { return f.normal(n); }; };
-  for (const std::size_t n : {3U, 4U, 5U, 6U, 8U, 10U, 15U, 20U})
+  for (const std::size_t n : {2U, 3U, 4U, 5U, 6U, 8U, 10U, 15U, 20U})
     run(0.0, "normal on [0, 1]", 0, 1, normal(n));
-  for (const std::size_t n : {3U, 4U, 5U, 6U, 8U, 10U, 15U, 20U})
+  for (const std::size_t n : {2U, 3U, 4U, 5U, 6U, 8U, 10U, 15U, 20U})
     run(0.0, "normal, whole line", -infinity, infinity, normal(n));
   for (const std::size_t n : {3U, 5U, 10U}) run(0.0F, "normal in float on [0, 1]", 0, 1, normal(n));
   for (const std::size_t n : {5U, 6U, 10U, 20U})

@@ -52,7 +52,7 @@ std::vector<Peer<Real>> peers_among(std::size_t degree) {
 
 template <>
 std::vector<Peer<double>> peers_for(std::size_t degree) {
-  return peers_among<double, 3, 4, 5, 6, 8, 10, 15, 20>(degree);
+  return peers_among<double, 2, 3, 4, 5, 6, 8, 10, 15, 20>(degree);
 }
 
 template <>

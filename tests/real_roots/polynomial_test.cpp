@@ -7,11 +7,26 @@
 #include <cfenv>
 #include <cmath>
 #include <complex>
+#include <cstdlib>
 #include <limits>
+#include <new>
 #include <numbers>
 #include <random>
 #include <stdexcept>
 #include <vector>
+
+namespace {
+thread_local std::size_t allocations = 0;
+}
+
+// Not inlined, or GCC takes the calls of malloc and free for a mismatch.
+ROOTNET_NOINLINE void* operator new(std::size_t size) {
+  ++allocations;
+  if (void* const block = std::malloc(size)) return block;
+  throw std::bad_alloc();
+}
+ROOTNET_NOINLINE void operator delete(void* block) noexcept { std::free(block); }
+ROOTNET_NOINLINE void operator delete(void* block, std::size_t /*size*/) noexcept { std::free(block); }
 
 namespace rootnet::test {
 namespace {
@@ -35,6 +50,15 @@ TEST_CASE("real_roots is sorted and complete") {
   CHECK(first_root(p, -1, 9) == 0.5);
   CHECK(first_root(p, 4, 9) == std::nullopt);
   CHECK(solve_real(p, 0, 9).multiplicities == SmallVector<int, 16>{2, 2, 1});
+}
+
+TEST_CASE("multiple roots at round numbers keep their multiplicities") {
+  const auto found = solve_real(RealPolynomial::from_roots({-3, -3, 0, 0.75, 0.75, 0.75, 1, 5, 5}));
+  CHECK(found.roots == List{-3, -3, 0, 0.75, 0.75, 0.75, 1, 5, 5});
+  CHECK(found.multiplicities == SmallVector<int, 16>{2, 2, 1, 3, 3, 3, 1, 2, 2});
+  // (x - 1) (x^2 - (1 + 2^-52)) has two simple roots that one double stands for.
+  const auto close = solve_real(RealPolynomial::from_ascending({1 + 0x1p-52, -1 - 0x1p-52, -1, 1}), 0, 2);
+  CHECK(close.multiplicities == SmallVector<int, 16>{1, 1});
 }
 
 TEST_CASE("a root just beyond a bound counts") {
@@ -140,6 +164,20 @@ TEST_CASE("a row of a batch depends on neither its neighbours nor the threads") 
     }
     CHECK(differences == 0);
   }
+}
+
+TEST_CASE("ordinary polynomials need no allocation") {
+  std::mt19937_64 random(3);
+  std::vector<double> rows(4 * 17 * 65);
+  std::vector<double> roots(rows.size());
+  for (double& term : rows) term = std::normal_distribution<double>()(random);
+  const auto p = RealPolynomial::from_ascending(std::span(rows).first(17));
+  const std::size_t before = allocations;
+  const std::size_t count = solve_real(p).roots.size();
+  for (const std::size_t degree : {3U, 16U, 64U})
+    real_roots_batch_into({std::span(roots).first(rows.size() / (degree + 1) * degree)}, rows, degree);
+  CHECK(allocations == before);
+  CHECK(count % 2 == 0);
 }
 
 TEST_CASE("a batch goes into the caller's memory") {

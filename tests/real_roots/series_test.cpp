@@ -101,6 +101,9 @@ TEST_CASE("a function's zeros and extrema come from its series") {
 
   const auto fast = chebyshev_series([](double x) { return 1e200 * std::sin(x); }, 1, 3000);
   CHECK(largest_miss(real_roots(fast), 954, [](double k) { return (k + 1) * pi; }) < 1e-11);
+  // The points themselves are rounded to 1e-10 here.
+  const auto distant = chebyshev_series([](double x) { return std::sin(x); }, 1e6, 1e6 + 10);
+  CHECK(largest_miss(real_roots(distant), 4, [](double k) { return (k + 318310) * pi; }) < 1e-9);
   const auto rough = chebyshev_series<float>([](float x) { return std::sin(x); }, 1, 30);
   CHECK(largest_miss(real_roots(rough), 9, [](double k) { return (k + 1) * pi; }) < 1e-5);
   CHECK(chebyshev_series([](double x) { return x * x * x; }, -2, 3).degree() == 3);

@@ -42,10 +42,10 @@ Real largest_size(std::span<const Real> values) {
 }
 
 /// The Chebyshev coefficients of samples at cos(pi j / n), if they have died away. The samples are at most 1,
-/// and `error` gets the largest distance between them and the series.
+/// their points are off by up to `jitter`, and `error` gets the largest distance between them and the series.
 template <class Real>
 std::optional<std::vector<Real>> resolved_coefficients(const std::vector<Real>& samples, Real eps,
-                                                       Real tolerance, Real& error) {
+                                                       Real jitter, Real tolerance, Real& error) {
   const std::size_t n = samples.size() - 1;
   std::vector<Real> c = cosine_transform(samples);
   for (Real& term : c) term *= 2 / Real(n);
@@ -54,7 +54,11 @@ std::optional<std::vector<Real>> resolved_coefficients(const std::vector<Real>& 
   // A function with rounding errors of its own leaves a level floor of noise, where a kink leaves a slope.
   const Real tail = largest_from(n - n / 4);
   const bool level = largest_from(n / 3) <= 3 * tail;
-  const Real allowed = tolerance > 0 ? tolerance : level ? std::cbrt(eps * eps) : 16 * eps;
+  Real steepest = 0;
+  for (std::size_t j = 0; j < n; ++j)
+    steepest = std::max(steepest, std::abs(samples[j + 1] - samples[j]) * Real(n));
+  const Real noise = std::clamp(2 * jitter * steepest, std::cbrt(eps * eps), std::cbrt(eps));
+  const Real allowed = tolerance > 0 ? tolerance : level ? noise : 16 * eps;
   if (tail > allowed) return std::nullopt;
 
   std::vector<Real> dropped = c;
@@ -102,6 +106,7 @@ ChebyshevSeries<T> chebyshev_series(const Function& f, std::type_identity_t<T> l
   // A function in float has no more digits than that, whatever the series has.
   using Result = decltype(f(low));
   const Real eps = std::max<Real>(std::numeric_limits<T>::epsilon(), std::numeric_limits<Result>::epsilon());
+  const Real jitter = std::numeric_limits<T>::epsilon() * (std::max(-low, high) / half);
   const auto tolerance = static_cast<Real>(options.tolerance);
   for (std::vector<Real> samples; n <= options.max_samples; n *= 2) {
     std::vector<Real> finer(n + 1);
@@ -113,7 +118,7 @@ ChebyshevSeries<T> chebyshev_series(const Function& f, std::type_identity_t<T> l
     const Real size = std::max(detail::largest_size<Real>(samples), std::numeric_limits<Real>::min());
     for (Real& value : finer) value /= size;
     Real error = 0;
-    auto c = detail::resolved_coefficients(finer, eps, tolerance, error);
+    auto c = detail::resolved_coefficients(finer, eps, jitter, tolerance, error);
     if (!c) continue;
 
     // A wave that is too fast for the sample looks like a slow one on it, but not elsewhere.

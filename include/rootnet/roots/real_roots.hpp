@@ -27,6 +27,14 @@ auto real_finder(const Polynomial<T>& p, const Real& low, const Real& high, bool
     } else {
       const simd::IeeeScope<Real> modes;
       if (!(low <= high)) throw_not_an_interval(low, high);
+      if constexpr (has_real_solver<Real>) {
+        SmallVector<Real, 16> a;
+        for (const T& term : p.coefficients()) {
+          if (term.imag() == 0) a.push_back(term.real());
+        }
+        if (a.size() == p.coefficients().size())
+          return find_real_roots<Real>({a.data(), a.size()}, low, high, first_only, out);
+      }
       return find_real_roots_in_discs(p, RootWriter<Real>{out, low, high});
     }
   };

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <type_traits>
 
 namespace rootnet::detail::isolation {
@@ -102,6 +103,8 @@ class Brackets {
   double* signed_chart() const { return memory_ + 3 * capacity_; }
   /// In x, whatever the chart. NaN until it is proved.
   double* root() const { return memory_ + 4 * capacity_; }
+
+  std::span<const double> roots() const { return {root(), count}; }
 
   bool has_room(std::size_t more) const { return count + more + octet_size <= capacity_; }
 

@@ -11,6 +11,10 @@
 
 namespace rootnet::detail {
 
+template ExactRealRoots exact_real_roots<>(std::span<const Expansion>, std::span<const Expansion>, int);
+template ExactRealRoots exact_series_roots<>(Basis, std::span<const Expansion>, int);
+template TripleWords bernstein_words<>(std::span<const Expansion>);
+
 template Found find_real_roots(std::span<const float>, float, float, bool, const RealDestination<float>&);
 template Found find_real_roots(std::span<const double>, double, double, bool, const RealDestination<double>&);
 template Status find_real_roots_in_rows(const RealRows<float>&, std::size_t, std::size_t);

@@ -12,8 +12,10 @@
 
 namespace rootnet::detail::isolation {
 
+enum class Remainder { zero, not_zero, rounded };
+
 /// Divides by t - x, if that leaves no remainder and rounds nothing.
-inline bool divide_exactly(std::vector<double>& a, double x) {
+inline Remainder divide_exactly(std::vector<double>& a, double x) {
   using Word = DoubleWord<simd::Single<double>>;
   std::vector<double> quotient(a.size() - 1);
   double carry = a.back();
@@ -22,11 +24,12 @@ inline bool divide_exactly(std::vector<double>& a, double x) {
     const Word product = Word::product(carry, x);
     const Word sum = Word::sum(product.high, a[k]);
     const bool underflows = carry != 0 && !(std::abs(product.high.values) > underflow_floor);
-    if (underflows || product.low.values != 0 || sum.low.values != 0) return false;
+    if (underflows || product.low.values != 0 || sum.low.values != 0) return Remainder::rounded;
     carry = sum.high.values;
   }
-  if (carry == 0) a.swap(quotient);
-  return carry == 0;
+  if (carry != 0) return Remainder::not_zero;
+  a.swap(quotient);
+  return Remainder::zero;
 }
 
 /// For a search that failed at `trouble`. Returns false, and writes nothing, if this does not help.
@@ -37,21 +40,23 @@ ROOTNET_COLD bool write_deflated_roots(const Monomials& p, std::size_t zeros, do
   constexpr Target target = Target::of<Real>();
   std::vector<double> a(p.first, p.first + p.degree + 1);
   std::vector<KnownRoot> known{{0, static_cast<int>(zeros)}};
+  std::vector<double> in_doubt;  // known roots of which the quotient may have one more
   while (std::abs(trouble) > target.smallest && std::abs(trouble) < target.largest) {
     const int shift = round_bits - std::ilogb(trouble);
     KnownRoot root{std::ldexp(std::round(std::ldexp(trouble, shift)), -shift), 0};
     const auto is_beyond = [&](const KnownRoot& other) { return other.x >= root.x; };
     const auto place = std::find_if(known.begin(), known.end(), is_beyond);
-    while (divide_exactly(a, root.x)) ++root.multiplicity;
+    Remainder remainder{};
+    while ((remainder = divide_exactly(a, root.x)) == Remainder::zero) ++root.multiplicity;
+    if (remainder == Remainder::rounded) in_doubt.push_back(root.x);
     if (root.multiplicity == 0 || (place != known.end() && place->x == root.x)) return false;
     known.insert(place, root);
 
     Brackets brackets = memory.brackets();
     if (find_roots({{a.data(), a.size() - 1}}, {writer.low, writer.high, target}, brackets)) {
-      // A division that would have rounded may have left one more copy of a known root.
-      for (const KnownRoot& other : known) {
-        const auto repeats = [&](double x) { return std::abs(x - other.x) <= target.margin() * std::abs(x); };
-        if (std::any_of(brackets.root(), brackets.root() + brackets.count, repeats)) return false;
+      for (const double other : in_doubt) {
+        const auto repeats = [&](double x) { return std::abs(x - other) <= target.margin() * std::abs(x); };
+        if (std::any_of(brackets.roots().begin(), brackets.roots().end(), repeats)) return false;
       }
       write_roots(brackets, known, writer);
       return true;

@@ -3,7 +3,6 @@
 // What machine arithmetic leaves undecided goes to the exact solver that `solve` uses too.
 
 #include <rootnet/arithmetic/expansion.hpp>
-#include <rootnet/core/detail/config.hpp>
 #include <rootnet/polynomial/basis.hpp>
 #include <rootnet/roots/detail/real/writers.hpp>
 #include <rootnet/simd/isa.hpp>
@@ -34,14 +33,16 @@ struct TripleWords {
 };
 
 /// `im` is empty for real coefficients. The polynomial must not be zero, here and below.
-ROOTNET_DECL ExactRealRoots exact_real_roots(std::span<const Expansion> re, std::span<const Expansion> im,
-                                             int digits);
+template <class = void>
+ExactRealRoots exact_real_roots(std::span<const Expansion> re, std::span<const Expansion> im, int digits);
 
 /// The roots are in t, but for the Bernstein basis in t / (1 - t), without those at t = 1.
-ROOTNET_DECL ExactRealRoots exact_series_roots(Basis basis, std::span<const Expansion> c, int digits);
+template <class = void>
+ExactRealRoots exact_series_roots(Basis basis, std::span<const Expansion> c, int digits);
 
 /// The products C(n, k) b_k.
-ROOTNET_DECL TripleWords bernstein_words(std::span<const Expansion> b);
+template <class = void>
+TripleWords bernstein_words(std::span<const Expansion> b);
 
 template <class T, class Part>
 std::vector<Expansion> expand_all(std::span<const T> values, const Part& part) {

@@ -119,6 +119,11 @@ inline constexpr double short_interval = 16;
 /// Up to this width they seldom need cutting, and their guesses are good.
 inline constexpr double narrow_interval = 2;
 
+/// Whether one of Halley's steps is then enough. A float has fewer digits to find.
+constexpr bool one_step_serves(std::size_t degree, const Target& target) {
+  return degree <= 4 || target.unit > u;
+}
+
 /// The whole line, from left to right.
 inline constexpr Octet whole_line{{-0.25, -0.75, -0.75, -0.25, 0.25, 0.75, 0.75, 0.25},
                                   {0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25, 0.25},
@@ -158,8 +163,9 @@ ROOTNET_INLINE int glance_once(const Real* a, double low, double high, double* r
             WholeLine ? Cells<P>::load(whole_line, i) : padded_cell<P>(low, high, target).eighths(i, 1);
         const Glance<P, Degree> glance(a, cells);
         if ((glance.blurred | glance.crowded) != 0) return glance.blurred != 0 ? needs_search : needs_cuts;
-        if (glance.one_root != 0 && !append_roots(glance, cells, !WholeLine, !WholeLine && Degree <= 4, low,
-                                                  high, target, roots, count))
+        if (glance.one_root != 0 &&
+            !append_roots(glance, cells, !WholeLine, !WholeLine && one_step_serves(Degree, target), low, high,
+                          target, roots, count))
           return needs_search;
       }
     }
@@ -207,16 +213,18 @@ ROOTNET_NOINLINE int glance_and_cut(const double* a, double low, double high, co
 }
 
 /// Writes the roots and returns their number, which is negative if the search must take over.
+/// `is_crowded` says that the first try is known to fail.
 template <std::size_t Degree, class Real>
 ROOTNET_INLINE int find_at_a_glance(Fixed<Degree> /*degree*/, const Real* a, double low, double high,
-                                    const RealDestination<Real>& out) {
+                                    bool is_crowded, const RealDestination<Real>& out) {
   if (!(low < high)) return needs_search;
   double roots[2 * Degree + octet_size];
   int count = needs_cuts;
-  if (high - low <= narrow_interval) {
+  if (!is_crowded && high - low <= narrow_interval) {
     count = glance_once<Degree, false>(a, low, high, roots);
   } else if constexpr (Degree <= 4) {
-    if (low == -infinity && high == infinity) count = glance_once<Degree, true>(a, low, high, roots);
+    if (!is_crowded && low == -infinity && high == infinity)
+      count = glance_once<Degree, true>(a, low, high, roots);
   }
   if (count == needs_cuts) {
     double wide[Degree + 1];

@@ -1,6 +1,7 @@
 #pragma once
 
-// Defines what exactly.hpp declares, in whole numbers of any length.
+// Defines what exactly.hpp declares, in whole numbers of any length. The functions are templates only so
+// that a program that does not call them does not instantiate Boost's arithmetic for them.
 
 #include <rootnet/arithmetic/dyadic.hpp>
 #include <rootnet/roots/detail/exact_fallback.hpp>
@@ -25,7 +26,8 @@ inline constexpr std::size_t max_converted_degree = 1000;
 using WholeNumbers = std::vector<BigInt>;
 
 /// All times one power of two. Throws std::runtime_error if that makes them unreasonably long.
-ROOTNET_COLD inline WholeNumbers as_whole_numbers(std::span<const Expansion> values) {
+template <class = void>
+ROOTNET_COLD WholeNumbers as_whole_numbers(std::span<const Expansion> values) {
   constexpr std::int64_t max_shift = 1 << 20;
   std::vector<Dyadic> exact(values.size());
   std::int64_t unit = std::numeric_limits<std::int64_t>::max();
@@ -43,10 +45,14 @@ ROOTNET_COLD inline WholeNumbers as_whole_numbers(std::span<const Expansion> val
   return whole;
 }
 
-ROOTNET_COLD inline BigInt whole_number(std::size_t k) { return static_cast<std::int64_t>(k); }
+template <class = void>
+ROOTNET_COLD BigInt whole_number(std::size_t k) {
+  return static_cast<std::int64_t>(k);
+}
 
 /// A positive multiple of the series, in powers of t, or of t / (1 - t) for the Bernstein basis.
-ROOTNET_COLD inline WholeNumbers in_powers(Basis basis, WholeNumbers c) {
+template <class = void>
+ROOTNET_COLD WholeNumbers in_powers(Basis basis, WholeNumbers c) {
   if (basis == Basis::bernstein) {
     BigInt binomial = whole_number(1);
     for (std::size_t k = 0; k < c.size(); ++k) {
@@ -78,7 +84,8 @@ ROOTNET_COLD inline WholeNumbers in_powers(Basis basis, WholeNumbers c) {
 }
 
 /// re^2 + im^2, which has the real roots of re + i im, each twice as often.
-ROOTNET_COLD inline WholeNumbers squared_modulus(std::span<const BigInt> re, std::span<const BigInt> im) {
+template <class = void>
+ROOTNET_COLD WholeNumbers squared_modulus(std::span<const BigInt> re, std::span<const BigInt> im) {
   WholeNumbers sum(2 * re.size() - 1);
   for (std::size_t i = 0; i < re.size(); ++i) {
     for (std::size_t j = 0; j < re.size(); ++j) sum[i + j] += re[i] * re[j] + im[i] * im[j];
@@ -86,7 +93,8 @@ ROOTNET_COLD inline WholeNumbers squared_modulus(std::span<const BigInt> re, std
   return sum;
 }
 
-ROOTNET_COLD inline bool is_below(const Dyadic& x, const Dyadic& y) {
+template <class = void>
+ROOTNET_COLD bool is_below(const Dyadic& x, const Dyadic& y) {
   const int sign = x.mantissa.sign();
   if (sign != y.mantissa.sign() || sign == 0) return sign < y.mantissa.sign();
   if (x.top() != y.top()) return (x.top() < y.top()) == (sign > 0);
@@ -95,35 +103,40 @@ ROOTNET_COLD inline bool is_below(const Dyadic& x, const Dyadic& y) {
 }
 
 /// For a polynomial that has each root `repeats` times as often as wanted. Throws as isolate_roots does.
-ROOTNET_COLD inline std::vector<ExactRealRoot> real_roots_of(std::span<const Dyadic> a, int digits,
-                                                             int repeats = 1) {
+template <class = void>
+ROOTNET_COLD std::vector<ExactRealRoot> real_roots_of(std::span<const Dyadic> a, int digits,
+                                                      int repeats = 1) {
   while (a.back().mantissa.is_zero()) a = a.first(a.size() - 1);
   int zeros = 0;
   for (; a.front().mantissa.is_zero(); a = a.subspan(1)) ++zeros;
-  std::vector<Dyadic> values;
+  std::vector<ExactDisc> discs = a.size() > 1 ? isolate_roots(a, digits + 4) : std::vector<ExactDisc>();
+  if (zeros > 0) discs.push_back({{}, 0, zeros});
+
+  // Selection sort, whose time is small beside that of finding them.
+  const auto value = [](const ExactDisc& disc) { return Dyadic{disc.centre.re, disc.centre.exponent}; };
   std::vector<ExactRealRoot> roots;
-  const auto insert = [&](const Dyadic& x, int multiplicity) {
-    const auto place = std::upper_bound(values.begin(), values.end(), x, is_below) - values.begin();
-    values.insert(values.begin() + place, x);
-    roots.insert(roots.begin() + place, {expand(x), multiplicity / repeats});
-  };
-  if (zeros > 0) insert({}, zeros);
-  if (a.size() == 1) return roots;
-  for (const ExactDisc& disc : isolate_roots(a, digits + 4)) {
-    if (disc.centre.im.is_zero())
-      insert(round_to_digits({disc.centre.re, disc.centre.exponent}, digits), disc.multiplicity);
+  for (;;) {
+    ExactDisc* least = nullptr;
+    for (ExactDisc& disc : discs) {
+      const bool is_left = disc.multiplicity > 0 && disc.centre.im.is_zero();
+      if (is_left && (least == nullptr || is_below(value(disc), value(*least)))) least = &disc;
+    }
+    if (least == nullptr) return roots;
+    roots.push_back(
+        {expand(round_to_digits(value(*least), digits)), std::exchange(least->multiplicity, 0) / repeats});
   }
-  return roots;
 }
 
-ROOTNET_COLD inline std::vector<Dyadic> as_dyadics(WholeNumbers whole) {
+template <class = void>
+ROOTNET_COLD std::vector<Dyadic> as_dyadics(WholeNumbers whole) {
   std::vector<Dyadic> exact(whole.size());
   for (std::size_t k = 0; k < whole.size(); ++k) exact[k].mantissa = std::move(whole[k]);
   return exact;
 }
 
 /// With `zeros_are_roots`, those at the start are dropped too.
-ROOTNET_COLD inline TripleWords to_words(std::span<const BigInt> a, bool zeros_are_roots) {
+template <class = void>
+ROOTNET_COLD TripleWords to_words(std::span<const BigInt> a, bool zeros_are_roots) {
   constexpr std::int64_t largest_exponent = 300;  // leaves room for squares above, and for binomials below
   TripleWords result;
   for (; a.back().is_zero(); a = a.first(a.size() - 1)) ++result.zeros_last;
@@ -143,8 +156,9 @@ ROOTNET_COLD inline TripleWords to_words(std::span<const BigInt> a, bool zeros_a
   return result;
 }
 
-ROOTNET_DECL ExactRealRoots exact_real_roots(std::span<const Expansion> re, std::span<const Expansion> im,
-                                             int digits) try {
+template <class>
+ExactRealRoots exact_real_roots(std::span<const Expansion> re, std::span<const Expansion> im,
+                                int digits) try {
   if (std::all_of(im.begin(), im.end(), [](const Expansion& x) { return x.digits.empty(); })) {
     std::vector<Dyadic> a(re.size());
     for (std::size_t k = 0; k < re.size(); ++k) a[k] = to_dyadic(re[k]);
@@ -159,13 +173,15 @@ ROOTNET_DECL ExactRealRoots exact_real_roots(std::span<const Expansion> re, std:
   return std::nullopt;
 }
 
-ROOTNET_DECL ExactRealRoots exact_series_roots(Basis basis, std::span<const Expansion> c, int digits) try {
+template <class>
+ExactRealRoots exact_series_roots(Basis basis, std::span<const Expansion> c, int digits) try {
   return real_roots_of(as_dyadics(in_powers(basis, as_whole_numbers(c))), digits);
 } catch (const std::runtime_error&) {
   return std::nullopt;
 }
 
-ROOTNET_DECL TripleWords bernstein_words(std::span<const Expansion> b) {
+template <class>
+TripleWords bernstein_words(std::span<const Expansion> b) {
   return to_words(in_powers(Basis::bernstein, as_whole_numbers(b)), true);
 }
 

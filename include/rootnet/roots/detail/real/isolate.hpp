@@ -130,7 +130,8 @@ ROOTNET_NOINLINE bool isolate(const Source& source, const Octet& octet, Search& 
       // Below these widths the parts of a cell would not cover it, or their powers would underflow.
       const auto divisible = cells.half > max(0x1p-38 * source.scale(cells.centre), P(0x1p-110));
       hopeless |= (lanes & ~(divisible & (shape.error < infinity)).lanes()) << i;
-      blurred |= ((Words == 1 ? 0x1p6 : 0x1p2) * model.rounding > model.norm()).lanes() << i;
+      blurred |= ((Words == 1 ? 0x1p6 : 0x1p2) * model.rounding > model.norm() + model.truncation).lanes()
+                 << i;
       open |= lanes << i;
       spot.store(spots + i);
     }

@@ -30,7 +30,8 @@ ROOTNET_INLINE LastStep<P> polish(Degree degree, const Coefficient& coefficient,
   constexpr int max_tries = 4;
   const auto leading = [&](std::size_t k) ROOTNET_INLINE_LAMBDA { return coefficient(k).word[0]; };
   const auto jet = Jet<P>::at(guess, degree, leading);
-  P x = guess - jet.halley_step();
+  P x = target.unit <= u ? guess - jet.halley_step()
+                         : mul_add(-jet.value * jet.slope, rough_reciprocal(jet.denominator()), guess);
   if (!narrow) x -= Jet<P>::at(x, degree, leading).halley_step();
   if constexpr (std::is_integral_v<Degree>) {
     // Where rounding drowns the value, as between two close roots, Halley's method only spoils the guess.

@@ -43,12 +43,13 @@ bool bracket_and_polish(const Monomials& p, const Query& query, Brackets& bracke
     const double size = needs_size(query.low, query.high) ? typical_size(p.first, p.degree) : 1;
     cover.octets = lay_cover<P, true>(query.low, query.high, size, p.degree, cover.octet);
     if (!isolate_cover(p, cover, query, brackets)) return false;
+    const bool narrow = query.target.unit > u && !needs_size(query.low, query.high);
     for (std::size_t i = 0; i < brackets.count; i += P::size) {
       const auto reversed = abs(P::load(brackets.signed_chart() + i)) > 1;
       const auto coefficient = [&](std::size_t k)
                                    ROOTNET_INLINE_LAMBDA { return p.coefficient<2, P>(k, reversed); };
       if (p.degree > 1) {
-        polish<P>(p.degree, coefficient, brackets, i, false, query.target);
+        polish<P>(p.degree, coefficient, brackets, i, narrow, query.target);
       } else {
         P(nan).store(brackets.root() + i);
       }
@@ -70,8 +71,9 @@ ROOTNET_INLINE bool is_tidy(const Brackets& brackets, const Target& target) {
 }
 
 /// Degrees 1 and 2 by their formulas. A double root stands twice.
-ROOTNET_INLINE bool solve_by_formula(const Coefficients& p, const Target& target, Brackets& brackets) {
-  double* const roots = brackets.root();
+template <class = void>
+ROOTNET_INLINE bool solve_by_formula(const Coefficients& p, const Target& target, double* roots,
+                                     std::size_t& count) {
   if (p.degree == 1) {
     roots[0] = -p.first[0] / p.first[1];
   } else {
@@ -87,7 +89,7 @@ ROOTNET_INLINE bool solve_by_formula(const Coefficients& p, const Target& target
     roots[0] = pair[0].real();
     roots[1] = pair[1].real();
   }
-  brackets.count = p.degree;
+  count = p.degree;
   const auto moderate = [&](double x) {
     return std::abs(x) < target.largest && std::abs(x) > target.smallest;
   };
@@ -100,7 +102,7 @@ template <class = void>
 bool find_roots(const Monomials& p, const Query& query, Brackets& brackets) {
   const bool plain = p.lower == nullptr;
   if (p.degree == 0) return std::isfinite(p.first[0]);
-  if (plain && p.degree <= 2) return solve_by_formula(p, query.target, brackets);
+  if (plain && p.degree <= 2) return solve_by_formula(p, query.target, brackets.root(), brackets.count);
   if (plain && p.degree >= long_degree && query.low >= 0) {
     if (const double x = only_positive_root(p, query.target); !std::isnan(x)) {
       brackets.root()[brackets.count++] = x;
@@ -113,10 +115,9 @@ bool find_roots(const Monomials& p, const Query& query, Brackets& brackets) {
 
 /// Calls `add(root, multiplicity)` for what `find_roots` left.
 template <class Add>
-ROOTNET_INLINE void for_each_root(const Brackets& brackets, const Add& add) {
-  const double* const roots = brackets.root();
-  if (brackets.count == 2 && roots[0] == roots[1]) return add(roots[0], 2);
-  for (std::size_t i = 0; i < brackets.count; ++i) add(roots[i], 1);
+ROOTNET_INLINE void for_each_root(std::span<const double> roots, const Add& add) {
+  if (roots.size() == 2 && roots[0] == roots[1]) return add(roots[0], 2);
+  for (const double x : roots) add(x, 1);
 }
 
 /// Memory for the brackets of one polynomial, and for a copy of its coefficients. Up to degree 64 it is
@@ -157,7 +158,7 @@ ROOTNET_INLINE void write_roots(const Brackets& brackets, std::span<const KnownR
     for (; !known.empty() && known[0].x < x; known = known.subspan(1))
       writer.add(known[0].x, known[0].multiplicity);
   };
-  for_each_root(brackets, [&](double x, int multiplicity) ROOTNET_INLINE_LAMBDA {
+  for_each_root(brackets.roots(), [&](double x, int multiplicity) ROOTNET_INLINE_LAMBDA {
     add_known_below(x);
     writer.add(x, multiplicity);
   });

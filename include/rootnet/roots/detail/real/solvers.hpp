@@ -53,11 +53,25 @@ ROOTNET_NOINLINE Found search_real_roots(std::span<const Real> a, Real low, Real
 }
 
 template <class Real>
+ROOTNET_NOINLINE Found solve_real_quadratic(std::span<const Real> a, Real low, Real high,
+                                            const RealDestination<Real>& out) {
+  const double wide[]{a[0], a[1], a[2]};
+  double roots[2];
+  std::size_t count = 0;
+  if (!(low <= high) || !isolation::solve_by_formula({wide, 2}, isolation::Target::of<Real>(), roots, count))
+    return search_real_roots(a, low, high, false, out);
+  RootWriter<Real> writer{out, low, high};
+  isolation::for_each_root({roots, count}, [&](double x, int multiplicity) { writer.add(x, multiplicity); });
+  return writer.found;
+}
+
+template <class Real>
 ROOTNET_INLINE Found glance_or_search(std::span<const Real> a, Real low, Real high, bool first_only,
-                                      const RealDestination<Real>& out) {
+                                      bool is_crowded, const RealDestination<Real>& out) {
+  if (a.size() == 3) return solve_real_quadratic(a, low, high, out);
   const int count = isolation::with_small_degree(
       a.size() - 1, isolation::needs_search, [&](auto degree) ROOTNET_INLINE_LAMBDA {
-        return isolation::find_at_a_glance(degree, a.data(), low, high, out);
+        return isolation::find_at_a_glance(degree, a.data(), low, high, is_crowded, out);
       });
   if (count >= 0) return {Status::converged, static_cast<std::size_t>(count)};
   return search_real_roots(a, low, high, first_only, out);
@@ -67,7 +81,7 @@ template <class Real>
 Found find_real_roots(std::span<const Real> a, Real low, Real high, bool first_only,
                       const RealDestination<Real>& out) {
   const simd::IeeeScope<Real> modes;
-  return glance_or_search(a, low, high, first_only, out);
+  return glance_or_search(a, low, high, first_only, false, out);
 }
 
 template <class Real>
@@ -80,8 +94,8 @@ Status find_real_roots_in_rows(const RealRows<Real>& rows, std::size_t first, st
     if (status == Status::converged) status = found.status;
   };
   const auto solve_alone = [&](std::size_t row) {
-    conclude(row,
-             glance_or_search(rows.coefficients(row), rows.low, rows.high, false, rows.destination(row)));
+    conclude(row, glance_or_search(rows.coefficients(row), rows.low, rows.high, false, true,
+                                   rows.destination(row)));
   };
   if (n < Tile::min_degree || n > Tile::max_degree) {
     for (std::size_t row = first; row < last; ++row) solve_alone(row);
@@ -143,7 +157,8 @@ bool write_series_roots(Basis basis, std::span<const double> words, std::size_t 
   isolation::Brackets brackets = memory.brackets();
   if (!isolation::find_series_roots(basis, c, isolation::Target::of<Real>(), brackets)) return false;
   writer.add_all(
-      basis, [&](const auto& add) { isolation::for_each_root(brackets, add); }, zeros_first, zeros_last);
+      basis, [&](const auto& add) { isolation::for_each_root(brackets.roots(), add); }, zeros_first,
+      zeros_last);
   return true;
 }
 

@@ -28,7 +28,7 @@ ROOTNET_INLINE void in_blocks(std::size_t count, const Body& body) {
 
 class Tile {
  public:
-  static constexpr std::size_t min_degree = 3;
+  static constexpr std::size_t min_degree = 2;
   static constexpr std::size_t max_degree = 24;
   static constexpr std::size_t max_rows = 64;  // a set of rows is the bits of one word
 
@@ -54,7 +54,8 @@ class Tile {
       };
       return simd::dispatch(kernel, simd::Wide{});
     };
-    if (!with_small_degree(degree_, false, run)) run(degree_);
+    const bool glanced = degree_ == 2 ? run(Fixed<2>{}) : with_small_degree(degree_, false, run);
+    if (!glanced) run(degree_);
     return size_;
   }
 
@@ -78,12 +79,14 @@ class Tile {
     const double* const roots = all_.root();
     const double low = query_.low;
     const double high = query_.high;
+    double previous = 0;
     constexpr double same_root = Target::of<Real>().same_root();
     for (std::size_t i = 0; i < all_.count; ++i) {
       const double x = roots[i];
       const std::size_t row = owner_[i];
       const std::size_t rank = i - start_[row];
-      const bool in_order = (rank == 0) | (x - roots[i - 1] > same_root * std::abs(x));
+      const bool in_order = (rank == 0) | (x - previous > same_root * std::abs(x));
+      previous = x;
       if (in_order & (x >= low) & (x <= high) & (rank < n)) [[likely]] {
         RootWriter<Real>::set_simple(out, row * n + rank, x);
       } else {
@@ -106,7 +109,7 @@ class Tile {
   template <class P, std::size_t Degree>
   ROOTNET_INLINE void glance_at_rows(Fixed<Degree> /*degree*/) {
     if (query_.low == -infinity && query_.high == infinity &&
-        Degree == 3) {  // higher degrees would crowd these cells too often
+        Degree <= 3) {  // higher degrees would crowd these cells too often
       cover_ = {1, {whole_line}};
     } else {
       cover_.octets = lay_cover<P, false>(padded(query_.low, -1, query_.target),
@@ -185,7 +188,7 @@ class Tile {
     double* const columns = columns_;
     const double* const rows = rows_;
     const Target target = query_.target;
-    const bool narrow = n <= 4 && query_.high - query_.low <= narrow_interval;
+    const bool narrow = one_step_serves(n, target) && query_.high - query_.low <= narrow_interval;
     Brackets all(memory_, capacity);
     all.count = all_.count;
     for (std::size_t i = 0; i < all.count; ++i) {
@@ -217,7 +220,7 @@ class Tile {
       }
     }
     for (std::size_t i = 0; i < all.count; i += P::size)
-      polish<P>(degree, column(i), all, i, !std::is_integral_v<Degree>, target);
+      polish<P>(degree, column(i), all, i, narrow || !std::is_integral_v<Degree>, target);
   }
 
   Cover cover_;
