@@ -9,22 +9,23 @@
 namespace rootnet::detail {
 
 /// The residue of x is kept as x 2^32 modulo q.
-class Field {
+class PrimeField {
  public:
   using Residue = std::uint32_t;
 
   /// For an odd q below 2^31.
-  constexpr explicit Field(std::uint32_t q) : q_(q), inverse_(q), radix_squared_((0 - std::uint64_t{q}) % q) {
+  constexpr explicit PrimeField(std::uint32_t q)
+      : q_(q), inverse_(q), radix_squared_((0 - std::uint64_t{q}) % q) {
     // Newton's method doubles the right bits of 1 / q modulo 2^32, from three.
     for (int step = 0; step < 4; ++step) inverse_ *= 2 - q * inverse_;
   }
 
   /// The primes are those of the form 4 k + 1, modulo which -1 has a square root. This is the largest.
-  static constexpr Field first() { return Field(2'147'483'629); }
+  static constexpr PrimeField first() { return PrimeField(2'147'483'629); }
 
-  constexpr Field next() const {
-    Field field(q_ - 4);
-    while (!field.is_prime()) field = Field(field.q_ - 4);
+  constexpr PrimeField next() const {
+    PrimeField field(q_ - 4);
+    while (!field.is_prime()) field = PrimeField(field.q_ - 4);
     return field;
   }
 

@@ -13,10 +13,10 @@
 namespace rootnet::detail {
 
 /// Ascending, with no zero at the top.
-using Residues = std::vector<Field::Residue>;
+using Residues = std::vector<PrimeField::Residue>;
 
 struct ModularPolynomials {
-  Field field;
+  PrimeField field;
   const std::function<bool()>& keep_going;  ///< Once it says no, the results mean nothing.
 
   static void trim(Residues& a) {
@@ -25,7 +25,7 @@ struct ModularPolynomials {
 
   ROOTNET_NOINLINE Residues derivative(const Residues& a) const {
     Residues slope(a.size() - 1);
-    Field::Residue k = 0;
+    PrimeField::Residue k = 0;
     for (std::size_t i = 0; i < slope.size(); ++i)
       slope[i] = field.multiply(a[i + 1], k = field.add(k, field.one()));
     return slope;
@@ -33,31 +33,31 @@ struct ModularPolynomials {
 
   /// Euclid's algorithm. Scaling the dividend in each step saves inverting the divisor.
   ROOTNET_NOINLINE Residues gcd(Residues a, Residues b) const {
-    const Field f = field;  // a copy, which the stores below cannot change
+    const PrimeField f = field;  // a copy, which the stores below cannot change
     for (; b.size() > 1; a.swap(b)) {
       for (; a.size() >= b.size(); trim(a)) {
         if (a.size() % 256 == 0 && !keep_going()) return {f.one()};
         const std::size_t shift = a.size() - b.size();
-        const Field::Residue scale = b.back();
-        const Field::Residue factor = f.negate(a.back());
+        const PrimeField::Residue scale = b.back();
+        const PrimeField::Residue factor = f.negate(a.back());
         for (std::size_t i = 0; i < shift; ++i) a[i] = f.multiply(scale, a[i]);
         for (std::size_t i = 0; i < b.size(); ++i)
           a[shift + i] = f.combine(scale, a[shift + i], factor, b[i]);
       }
     }
     if (!b.empty()) return {f.one()};
-    const Field::Residue inverse = f.invert(a.back());
-    for (Field::Residue& term : a) term = f.multiply(term, inverse);
+    const PrimeField::Residue inverse = f.invert(a.back());
+    for (PrimeField::Residue& term : a) term = f.multiply(term, inverse);
     return a;
   }
 
   /// Divides by a monic factor.
   ROOTNET_NOINLINE void divide(Residues& a, const Residues& factor) const {
-    const Field f = field;
+    const PrimeField f = field;
     const std::size_t degree = factor.size() - 1;
     if (degree == 0 || a.empty()) return;
     for (std::size_t top = a.size(); top-- > degree;) {
-      const Field::Residue minus = f.negate(a[top]);
+      const PrimeField::Residue minus = f.negate(a[top]);
       for (std::size_t i = 0; i < degree && minus != 0; ++i)
         a[top - degree + i] = f.add(a[top - degree + i], f.multiply(minus, factor[i]));
     }

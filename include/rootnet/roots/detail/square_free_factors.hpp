@@ -26,10 +26,10 @@ struct Factor {
   int multiplicity = 0;
 };
 
-inline Field::Residue residue_of(const BigInt& x, const Field& field) {
+inline PrimeField::Residue residue_of(const BigInt& x, const PrimeField& field) {
   constexpr int piece_bits = 30;
-  const Field::Residue radix = field.of(std::uint64_t{1} << piece_bits);
-  Field::Residue size = 0;
+  const PrimeField::Residue radix = field.of(std::uint64_t{1} << piece_bits);
+  PrimeField::Residue size = 0;
   for (std::int64_t first = bit_length(x) / piece_bits * piece_bits; first >= 0; first -= piece_bits)
     size = field.add(field.multiply(size, radix),
                      field.of(bits_at(x, first) % (std::uint64_t{1} << piece_bits)));
@@ -51,9 +51,9 @@ class SquareFreeFactoring {
 
   /// No factors if there is no multiple root, and nothing if the search was given up.
   std::optional<std::vector<Factor>> run() {
-    for (Field field = Field::first(); keep_going_(); field = field.next()) {
+    for (PrimeField field = PrimeField::first(); keep_going_(); field = field.next()) {
       // A complex coefficient has an image for each square root of -1, and the two give back its parts.
-      const Field::Residue unit = width_ == 2 ? field.imaginary_unit() : 0;
+      const PrimeField::Residue unit = width_ == 2 ? field.imaginary_unit() : 0;
       const std::optional<Images> first = factor_image(field, unit);
       if (!keep_going_()) break;
       if (first && first->empty()) return std::vector<Factor>{};
@@ -90,25 +90,28 @@ class SquareFreeFactoring {
 
   /// The factors modulo a prime, each scaled to the polynomial's own leading coefficient, as a true factor
   /// can be without fractions. Nothing, if the prime divides that coefficient.
-  ROOTNET_NOINLINE std::optional<Images> factor_image(const Field& field, Field::Residue unit) const {
+  ROOTNET_NOINLINE std::optional<Images> factor_image(const PrimeField& field,
+                                                      PrimeField::Residue unit) const {
     Residues a(parts_.size() / width_);
     for (std::size_t i = 0; i < parts_.size(); ++i) {
-      const Field::Residue scale = field.power(field.of(2), static_cast<std::uint64_t>(parts_[i].exponent));
-      const Field::Residue part = field.multiply(residue_of(parts_[i].mantissa, field), scale);
+      const PrimeField::Residue scale =
+          field.power(field.of(2), static_cast<std::uint64_t>(parts_[i].exponent));
+      const PrimeField::Residue part = field.multiply(residue_of(parts_[i].mantissa, field), scale);
       a[i / width_] = i % width_ == 0 ? part : field.add(a[i / width_], field.multiply(part, unit));
     }
-    const Field::Residue leading = a.back();
+    const PrimeField::Residue leading = a.back();
     if (leading == 0) return std::nullopt;
     Images images = ModularPolynomials{field, keep_going_}.square_free_factors(std::move(a));
     for (Residues& image : images) {
-      for (Field::Residue& term : image) term = field.multiply(term, leading);
+      for (PrimeField::Residue& term : image) term = field.multiply(term, leading);
     }
     return images;
   }
 
   /// Takes in the images modulo one more prime. Returns whether the lifted coefficients are well below the
   /// product of the primes, as they will be once they are right.
-  ROOTNET_COLD bool lift(const Field& field, Field::Residue unit, const Images& first, const Images& second) {
+  ROOTNET_COLD bool lift(const PrimeField& field, PrimeField::Residue unit, const Images& first,
+                         const Images& second) {
     // An unlucky prime makes distinct roots equal, and never parts equal ones.
     if (distinct_roots(first) > distinct_roots(pattern_)) {
       pattern_ = first;
@@ -116,12 +119,12 @@ class SquareFreeFactoring {
       lifted_.assign(width_ * (distinct_roots(first) + first.size()), {});
     }
     if (!same_degrees(first, pattern_)) return false;
-    const Field::Residue per_modulus = field.invert(residue_of(modulus_, field));
-    const Field::Residue half = field.of(field.modulus() / 2 + 1);
+    const PrimeField::Residue per_modulus = field.invert(residue_of(modulus_, field));
+    const PrimeField::Residue half = field.of(field.modulus() / 2 + 1);
     Dyadic* next = lifted_.data();
-    const auto extend = [&](Field::Residue twice) {
+    const auto extend = [&](PrimeField::Residue twice) {
       BigInt& x = (next++)->mantissa;
-      const Field::Residue miss = field.subtract(field.multiply(twice, half), residue_of(x, field));
+      const PrimeField::Residue miss = field.subtract(field.multiply(twice, half), residue_of(x, field));
       x += modulus_ * BigInt(field.value(field.multiply(miss, per_modulus)));
     };
     for (std::size_t i = 0; i < first.size(); ++i) {
