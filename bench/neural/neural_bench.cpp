@@ -1,6 +1,6 @@
 // Neural seeds against the classical ones, on polynomials that training never saw, at full accuracy and
 // with inference counted. The seeders take turns. The time shown is that of the neural seeds for all rows,
-// and `speedup` is the time of polygon seeds over it.
+// and `speedup` is the time of the default call, Aberth's method from polygon seeds, over it.
 
 #include "families.hpp"
 
@@ -55,26 +55,18 @@ class Contest {
     const NeuralSeeds& seeds = prepare();
     Score neural;
     Score polygon;
-    Score cauchy;
-    constexpr bool with_cauchy = std::is_same_v<Method, DurandKerner> && !Single;
     for ([[maybe_unused]] auto _ : state) {
       time<Method, Single>(seeds, neural);
-      time<Method, Single>(NewtonPolygonSeeds{}, polygon);
-      if constexpr (with_cauchy) {
-        if (trained_) time<Method, Single>(CauchySeeds{}, cauchy);
-      }
+      time<Aberth, Single>(NewtonPolygonSeeds{}, polygon);
       state.SetIterationTime(neural.time);
     }
     state.counters = {{"speedup", polygon.time / neural.time},
                       {"row_ns", neural.time * 1e9 / timed_rows},
                       {"sweeps", neural.mean(&Report::sweeps)},
-                      {"polygon_sweeps", polygon.mean(&Report::sweeps)},
-                      {"declined", neural.mean(&Report::seeds_declined)}};
-    if (with_cauchy && trained_) {
-      state.counters.insert({{"speedup_on_cauchy", cauchy.time / neural.time},
-                             {"cauchy_sweeps", cauchy.mean(&Report::sweeps)},
-                             {"training_s", training_time_}});
-    }
+                      {"default_sweeps", polygon.mean(&Report::sweeps)},
+                      {"declined", neural.mean(&Report::seeds_declined)},
+                      {"restarted", neural.mean(&Report::used_safety_net)},
+                      {"training_s", training_time_}};
   }
 
  private:
@@ -138,13 +130,13 @@ void add(bool trained, const std::string& name, Family<T> family,
 }  // namespace
 
 int main(int argc, char** argv) {
-  add(true, "uniform", families::uniform, {10, 25, 50});
+  add(true, "uniform", families::uniform, {10, 25});
   add(true, "speech", families::speech, {10, 16});
   add(true, "one_lens", families::one_lens, {5});
   add(true, "any_lens", families::any_lens, {5});
   add(true, "torus", families::torus, {4});
-  add(false, "uniform", families::uniform, {3, 4, 5, 10, 15, 25});
-  add(false, "normal", families::normal, {5, 10, 25});
+  add(false, "uniform", families::uniform, {3, 4, 5, 7, 10, 15, 18, 25});
+  add(false, "normal", families::normal, {5, 7, 10, 15, 18, 25});
   add(false, "binomial", families::binomial, {5, 10, 25});
   add(false, "scattered", families::scattered, {5, 10, 25});
   add(false, "graded", families::graded, {5, 10, 25});

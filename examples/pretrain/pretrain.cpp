@@ -20,6 +20,8 @@ using detail::PackedNumbers;
 
 constexpr std::size_t rows_per_degree = 200'000;
 constexpr std::size_t iterations = 50'000;
+/// Beyond this, the factors of signed polynomials fail so often that the network of roots is as fast.
+constexpr std::size_t max_factor_degree = 18;
 
 /// Half of the rows are uniform on [0, 1], three in eight are normal, and one in eight is uniform on [-1, 1].
 std::vector<double> mixture(std::size_t degree) {
@@ -49,17 +51,25 @@ void write_numbers(std::ostream& out, std::span<const double> numbers) {
   out << ")\"},\n";
 }
 
+void write_network(std::ostream& out, const SeedNetwork& network, std::size_t inputs) {
+  out << '{' << network.units[0] << ", {{\n";
+  const double* first = network.parameters.data();
+  for (const std::size_t units : network.units) {
+    write_numbers(out, {first, (inputs + 1) * units});
+    first += (inputs + 1) * units;
+    inputs = units;
+  }
+  out << "}}},\n";
+}
+
 void write_model(std::ostream& out, const SeedModel& model) {
-  const Network network = network_of(model);
-  out << '{' << model.degree << ", " << network.layers()[0].units << ",\n";
+  out << '{' << model.degree << ",\n";
   std::vector<double> ends;
   for (const auto& [low, high] : model.ranges) ends.insert(ends.end(), {low, high});
   write_numbers(out, ends);
-  out << "{{\n";
-  for (std::size_t l = 0; l < network.layers().size(); ++l) {
-    write_numbers(out, {network.weights(l).data(), network.biases(l).data() + network.layers()[l].units});
-  }
-  out << "}}},\n";
+  write_network(out, model.network, model.inputs());
+  if (!model.factor_network.empty()) write_network(out, model.factor_network, model.inputs());
+  out << "},\n";
 }
 
 }  // namespace
@@ -75,9 +85,14 @@ int main(int argc, char** argv) try {
          "#include <rootnet/neural/detail/packed_model.hpp>\n\nnamespace rootnet::detail {\n\n"
          "// clang-format off\ninline constexpr PackedModel pretrained_models[] = {\n";
   for (std::size_t degree = min_seed_degree; degree <= max_pretrained_degree; ++degree) {
+    if (degree <= detail::max_closed_form_degree) {
+      out << '{' << degree << "},\n";  // no network beats the closed formulas
+      continue;
+    }
     Adam optimizer = seed_optimizer_for(degree);
     optimizer.max_iterations = iterations;
-    const NeuralSeeds seeds = train_seeds(mixture(degree), degree, {}, optimizer);
+    const NeuralSeeds seeds =
+        train_seeds(mixture(degree), degree, {.factors = degree <= max_factor_degree}, optimizer);
     std::cout << "degree " << degree << ": " << seeds.report().neural_sweeps << " sweeps against "
               << seeds.report().polygon_sweeps << '\n'
               << std::flush;

@@ -74,6 +74,7 @@ TEST_CASE("a round trip keeps every bit") {
   save_model(NeuralSeeds(model), file);
   const auto seeds = load_model<NeuralSeeds>(file);
   CHECK(seeds.degree() == 7);
+  CHECK(!model.factor_network.empty());
   CHECK(seeds.model() == model);
   CHECK(model_from_json<NeuralSeeds>(model_to_json(pretrained_seeds(3))).model() ==
         pretrained_seeds(3).model());
@@ -126,7 +127,7 @@ TEST_CASE("a mis-shaped or newer file is refused, with the place and the value")
   refused("/model/degree", "4", "the number of inputs");
   refused("/model/degree", "1000000000000", "degree is 1000000000000");
   refused("/model/complex_family", "0", "true or false");
-  refused("/model/outputs", "\"poles\"", "roots or factors");
+  refused("/model/factor_network", "{}", "/model/factor_network/inputs is missing");
   refused("/model/ranges/0", "[2, 1]", "the low end of a range is 2");
   refused("/model/network/inputs", "99999999999", "weights/0 is a list of 10");
   refused("/model/network/layers", "[]", "layers is a list of 0");

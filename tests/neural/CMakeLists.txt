@@ -1,1 +1,1 @@
-rootnet_add_tests(neural)
+rootnet_add_tests(neural exact_judge)

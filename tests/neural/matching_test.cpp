@@ -52,24 +52,28 @@ TEST_CASE("the matching loss has the gradient of its finite differences") {
     for (float& x : values.reshaped()) x = static_cast<float>(random.uniform(-3, 3));
     return values;
   };
-  // A smooth layer, so that no difference straddles a kink.
-  const Network network(4, {{6, Activation::tanh}, {10, Activation::linear}});
-  const Eigen::MatrixXf inputs = draw(4);
-  const detail::MatchingLoss<> loss(network, inputs, draw(10));
-  Eigen::VectorXd gradient;
-  cost_and_gradient_of(loss, network.parameters(), gradient);
-  CHECK(gradient.norm() > 0.1);
-  for (Eigen::Index i = 0; i < gradient.size(); ++i) {
-    constexpr double step = 1e-3;
-    const auto moved = [&](double by) {
-      Eigen::VectorXd x = network.parameters();
-      x[i] += by;
-      return cost_of(loss, x);
-    };
-    CHECK(std::abs((moved(step) - moved(-step)) / (2 * step) - gradient[i]) < 5e-4);
-  }
+  for (const auto outputs : {detail::SeedOutputs::roots, detail::SeedOutputs::factors}) {
+    // A smooth layer, so that no difference straddles a kink.
+    const Network network(
+        4, {{6, Activation::tanh}, {outputs == detail::SeedOutputs::roots ? 14 : 4, Activation::linear}});
+    const Eigen::MatrixXf inputs = draw(4);
+    const detail::MatchingLoss<> loss(network, 7, outputs, inputs,
+                                      draw(outputs == detail::SeedOutputs::roots ? 14 : 6));
+    Eigen::VectorXd gradient;
+    cost_and_gradient_of(loss, network.parameters(), gradient);
+    CHECK(gradient.norm() > 0.1);
+    for (Eigen::Index i = 0; i < gradient.size(); ++i) {
+      constexpr double step = 1e-3;
+      const auto moved = [&](double by) {
+        Eigen::VectorXd x = network.parameters();
+        x[i] += by;
+        return cost_of(loss, x);
+      };
+      CHECK(std::abs((moved(step) - moved(-step)) / (2 * step) - gradient[i]) < 5e-4);
+    }
 
-  Eigen::VectorXd broken = network.parameters();
-  broken[0] = std::numeric_limits<double>::quiet_NaN();
-  CHECK_FALSE(std::isfinite(cost_of(loss, broken)));
+    Eigen::VectorXd broken = network.parameters();
+    broken[0] = std::numeric_limits<double>::quiet_NaN();
+    CHECK_FALSE(std::isfinite(cost_of(loss, broken)));
+  }
 }

@@ -1,5 +1,7 @@
 #include "samples.hpp"
 
+#include <roots/exact_judge.hpp>
+
 #include <rootnet/neural.hpp>
 
 #include <doctest/doctest.h>
@@ -30,11 +32,31 @@ TEST_CASE("pretrained seeds give the roots that polygon seeds do, in fewer sweep
       }
       CHECK(apart == 0);
       CHECK(samples::declined_share(neural) <= 0.01);
-      CHECK(samples::mean_sweeps(neural) < 5 + 0.12 * static_cast<double>(degree));
-      // Below degree 5 the default seeds are the closed forms.
-      CHECK(samples::mean_sweeps(neural) < (degree < 5 ? 5 : 0.75 * samples::mean_sweeps(polygon)));
-      if (degree >= 5) CHECK(samples::mean_sweeps(neural) < samples::mean_sweeps(polygon) - 1);
+      // The network of roots, which single calls take. Below degree 5 it is the closed formulas.
+      SeedModel model = pretrained_seeds(degree).model();
+      model.factor_network = {};
+      const double sweeps = samples::mean_sweeps(solve_batch<DurandKerner>(rows, degree, NeuralSeeds(model)));
+      CHECK(sweeps < (degree < 5 ? 1.1 : 5 + 0.12 * static_cast<double>(degree)));
+      if (degree >= 5)
+        CHECK(sweeps < std::min(0.75 * samples::mean_sweeps(polygon), samples::mean_sweeps(polygon) - 1));
+      const auto restarted =
+          std::ranges::count_if(neural, [](const auto& row) { return row.used_safety_net; });
+      CHECK(restarted < (is_signed ? 50 : 25));
+      CHECK(pretrained_seeds(degree).sweeps_batches() == (degree >= 5 && degree <= 18));
     }
+  }
+}
+
+TEST_CASE("the exact judge finds no fault with roots from factors, nor with the rows that they fail") {
+  for (const std::size_t degree : {5U, 8U}) {
+    std::vector<double> rows = samples::uniform_rows(70, degree, 3);
+    for (double& a : rows) a -= 0.5;
+    const auto batch = solve_batch<DurandKerner>(rows, degree, pretrained_seeds(degree));
+    for (std::size_t row = 0; row < batch.size(); ++row) {
+      const auto a = std::span(rows).subspan(row * (degree + 1), degree + 1);
+      CHECK(judge::fault(judge::coefficients_of(a), batch[row]) == "");
+    }
+    if (degree == 8) CHECK(std::ranges::any_of(batch, [](const auto& row) { return row.used_safety_net; }));
   }
 }
 
@@ -42,9 +64,9 @@ TEST_CASE("inference in lanes computes the network that was trained") {
   for (const std::size_t degree : {5U, 10U, 25U}) {
     const NeuralSeeds& seeds = pretrained_seeds(degree);
     const std::vector<double> row = samples::uniform_rows(1, degree, 5);
-    Eigen::VectorXd features(seeds.model().input_count());
+    Eigen::VectorXd features(seeds.model().inputs());
     REQUIRE(detail::ask_seeder(std::span(row), detail::FeatureRecorder{false, features.data()}));
-    const Eigen::MatrixXd logs = network_of(seeds.model())(features);
+    const Eigen::MatrixXd logs = to_network(seeds.model().network, seeds.model().inputs())(features);
     const auto points = starting_points(Polynomial<double>::from_ascending(row), seeds);
     for (std::size_t i = 0; i < degree; ++i) {
       const auto expected = std::exp(std::complex(logs.data()[i], logs.data()[degree + i]));
@@ -117,16 +139,21 @@ TEST_CASE("a model that inference could not run is refused") {
   };
   const auto with_hidden = [](Layer layer) {
     return [=](SeedModel& model) {
-      const Network usual = network_of(model);
-      set_network(model, Network(usual.inputs(), {layer, usual.layers().back()}));
+      const Network usual = to_network(model.network, model.inputs());
+      model.network =
+          to_seed_network(Network(usual.inputs(), {layer, usual.layers().back()}), model.inputs());
     };
   };
   refused("inputs", [](SeedModel& model) { model.degree = 5; });
   refused("ranges", [](SeedModel& model) { model.ranges.pop_back(); });
-  refused("outputs", [](SeedModel& model) { model.units.pop_back(); });
-  refused("parameters", [](SeedModel& model) { model.parameters.pop_back(); });
-  refused("1e+300", [](SeedModel& model) { model.parameters[3] = 1e300; });
-  refused("real family", [](SeedModel& model) { model = {6, true, SeedOutputs::factors}; });
+  refused("outputs", [](SeedModel& model) { model.factor_network.units.pop_back(); });
+  refused("parameters", [](SeedModel& model) { model.network.parameters.pop_back(); });
+  refused("1e+300", [](SeedModel& model) { model.network.parameters[3] = 1e300; });
+  refused("real family", [](SeedModel& model) {
+    model.complex_family = true;
+    model.ranges.resize(model.inputs());
+    model.network = {{12}, std::vector<double>(12 * (model.inputs() + 1))};
+  });
   refused("tanh", with_hidden({8, Activation::tanh}));
   refused("257", with_hidden({257, Activation::relu}));
 }

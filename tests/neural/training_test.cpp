@@ -19,8 +19,8 @@ constexpr Adam brief_adam{.max_iterations = 1000, .learning_rate = 1e-2};
 
 TEST_CASE("trained seeds save sweeps on unseen rows, as their report says") {
   constexpr std::size_t degree = 10;
-  const NeuralSeeds seeds = train_seeds(samples::uniform_rows(20'000, degree, 1), degree,
-                                        {.outputs = SeedOutputs::roots}, Adam{.max_iterations = 5000});
+  const NeuralSeeds seeds = train_seeds(samples::uniform_rows(20'000, degree, 1), degree, {.factors = false},
+                                        Adam{.max_iterations = 5000});
   const std::vector<double> unseen = samples::uniform_rows(2000, degree, 2);
   const double neural = samples::mean_sweeps(solve_batch<DurandKerner>(unseen, degree, seeds));
   const double polygon = samples::mean_sweeps(solve_batch<DurandKerner>(unseen, degree));
@@ -38,6 +38,29 @@ TEST_CASE("trained seeds save sweeps on unseen rows, as their report says") {
   std::vector<double> with_signs = unseen;
   for (double& a : with_signs) a -= 0.5;
   CHECK(samples::declined_share(solve_batch<DurandKerner>(with_signs, degree, seeds)) > 0.95);
+}
+
+TEST_CASE("a real family of conjugate pairs also learns its factors, at any scale") {
+  constexpr std::size_t degree = 8;
+  for (const double scale : {1.0, 4.0}) {
+    Random random(4);
+    std::vector<double> rows;
+    for (int row = 0; row < 2000; ++row) {
+      std::vector<std::complex<double>> roots;
+      for (int i = 0; i < 4; ++i) {
+        roots.push_back(
+            std::polar(scale * random.uniform(0.8, 1), 0.4 + 0.7 * i + random.uniform(-0.1, 0.1)));
+        roots.push_back(std::conj(roots.back()));
+      }
+      const auto p = Polynomial<double>::from_roots(roots);
+      rows.insert(rows.end(), p.coefficients().begin(), p.coefficients().end());
+    }
+    const NeuralSeeds seeds = train_seeds(rows, degree, {}, brief_adam);
+    CHECK(seeds.sweeps_batches());
+    CHECK(seeds.report().neural_sweeps < 4.5);
+  }
+  const auto real_roots = Polynomial<double>::from_roots({1, 2, 3, 4, 5});
+  CHECK_FALSE(train_seeds(real_roots.coefficients(), 5, {}, Adam{.max_iterations = 1}).sweeps_batches());
 }
 
 TEST_CASE("a complex family is learned, whatever the phase of each row") {
@@ -70,7 +93,8 @@ TEST_CASE("every optimizer trains seeds") {
   constexpr std::size_t degree = 5;
   const std::vector<double> rows = samples::uniform_rows(600, degree, 3);
   const auto sweeps = [&](const auto& optimizer) {
-    return train_seeds(rows, degree, {.hidden_units = {8}, .held_out_share = 0.5}, optimizer)
+    return train_seeds(rows, degree, {.hidden_units = {8}, .held_out_share = 0.5, .factors = false},
+                       optimizer)
         .report()
         .neural_sweeps;
   };
@@ -107,7 +131,7 @@ TEST_CASE("unusable rows are skipped and counted, and change nothing else") {
   rows.insert(rows.end(), good.begin(), good.end());
   const NeuralSeeds seeds = train_seeds(rows, 3, {}, Adam{.max_iterations = 20});
   CHECK(seeds.report().skipped_rows == 5);
-  CHECK(seeds.model().parameters == train_seeds(good, 3, {}, Adam{.max_iterations = 20}).model().parameters);
+  CHECK(seeds.model().network == train_seeds(good, 3, {}, Adam{.max_iterations = 20}).model().network);
 }
 
 TEST_CASE("training shows its progress and can be cancelled") {
@@ -115,7 +139,7 @@ TEST_CASE("training shows its progress and can be cancelled") {
   const auto stop_early = [&](const Progress& progress) { return (last = progress).done < 10; };
   const NeuralSeeds seeds = train_seeds(samples::uniform_rows(500, 5, 6), 5, {.progress = stop_early});
   CHECK(last.done == 10);
-  CHECK(last.total == seed_optimizer_for(5).max_iterations);
+  CHECK(last.total == 2 * seed_optimizer_for(5).max_iterations);
   CHECK(last.cost > 0);
   CHECK(seeds.report().cancelled);
 }

@@ -39,7 +39,8 @@ inline void check_model_size(std::string_view text) {
 template <SavableModel Model>
 std::string model_to_json(const Model& model) {
   detail::Json members = detail::Format<Model>::write(model);
-  const std::size_t version = members.contains("outputs") ? 2 : 1;
+  const std::size_t version =
+      members.contains("degree") && !members.contains("network") ? 2 : 1;  // seeds by formula
   const detail::Json document{{"format", "rootnet"},
                               {"version", version},
                               {"kind", detail::Format<Model>::kind},

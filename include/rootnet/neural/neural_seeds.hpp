@@ -26,15 +26,10 @@ class NeuralSeeds {
   /// Most callers want `train_seeds`, `pretrained_seeds` or `load_model` instead.
   ROOTNET_COLD explicit NeuralSeeds(SeedModel model) {
     detail::check_seed_model(model);
-    std::vector<detail::DenseLayer> layers;
-    const double* parameters = model.parameters.data();
-    std::size_t inputs = model.input_count();
-    for (const std::size_t units : model.units) {
-      layers.emplace_back(inputs, units, layers.size() + 1 < model.units.size(), parameters);
-      parameters += (inputs + 1) * units;
-      inputs = units;
-    }
-    shared_ = std::make_shared<const Shared>(Shared{std::move(model), std::move(layers)});
+    auto layers = detail::dense_layers(model.network, model.inputs());
+    auto factor_layers = detail::dense_layers(model.factor_network, model.inputs());
+    shared_ =
+        std::make_shared<const Shared>(Shared{std::move(model), std::move(layers), std::move(factor_layers)});
   }
 
   // With these declared a move is a copy, so that no NeuralSeeds is ever empty.
@@ -45,13 +40,12 @@ class NeuralSeeds {
   [[nodiscard]] std::size_t degree() const { return model().degree; }
   [[nodiscard]] const SeedReport& report() const { return model().report; }
 
-  /// Factors are swept here, and their roots go straight to the proof.
-  [[nodiscard]] bool suffice(std::size_t /*degree*/) const { return model().outputs == SeedOutputs::factors; }
+  [[nodiscard]] bool suffice(std::size_t /*degree*/) const { return model().network.empty(); }
+  [[nodiscard]] bool sweeps_batches() const { return !model().factor_network.empty(); }
 
   template <class Lanes>
   ROOTNET_INLINE typename Lanes::Mask seed(const Lanes& lanes) const {
     using P = typename Lanes::Pack;
-    using Complex = typename Lanes::Complex;
     const detail::Layout<P, Lanes::rows_per_pack> local{0};
     using Values = std::array<float, (max_seed_units + detail::max_lanes) * Lanes::rows_per_pack>;
     alignas(P) Values first;
@@ -60,7 +54,7 @@ class NeuralSeeds {
     float* spare = second.data();
 
     const SeedModel& own = model();
-    if (own.units.empty()) return !lanes.all();  // the solver takes the closed formulas without asking
+    if (own.network.empty()) return !lanes.all();  // the solver takes the closed formulas without asking
     auto familiar = fits_family(lanes);
     std::size_t width = 0;
     detail::read_features(lanes, own.complex_family, [&](const P& x) ROOTNET_INLINE_LAMBDA {
@@ -70,25 +64,22 @@ class NeuralSeeds {
     if (!any(familiar)) return familiar;
     for (std::size_t k = 1; k < detail::parts_of_a_sum; ++k) local.put(values, width++, 0);
 
-    for (const detail::DenseLayer& layer : shared_->layers) {
+    const bool by_factors = Lanes::rows > 1 && sweeps_batches();
+    for (const detail::DenseLayer& layer : by_factors ? shared_->factor_layers : shared_->layers) {
       layer.apply(local, values, spare);
       std::swap(values, spare);
     }
-    const std::size_t count = own.output_count() / 2;
-    if (own.outputs == SeedOutputs::roots) {
-      for (std::size_t i = 0; i < count; i += Lanes::items_per_pack) {
-        const P modulus = exp2(local.load(values, i) * std::numbers::log2e);
-        lanes.set(i, unit_vector(local.load(values, count + i) * (std::numbers::inv_pi / 2)) * modulus);
+    if constexpr (Lanes::rows > 1) {
+      if (by_factors) {
+        const auto output = [&](std::size_t k) ROOTNET_INLINE_LAMBDA { return local.load(values, k); };
+        return detail::Factors(lanes).solve(output, familiar);
       }
-      return familiar;
     }
-    const detail::Factors factors(lanes);
-    for (std::size_t i = 0; i < count; i += Lanes::items_per_pack)
-      factors.set(i, local.load(values, i), local.load(values, count + i));
-    if (lanes.may_sweep()) familiar = factors.converge(familiar);
-    // Seeds for another iteration are turned a little, since conjugate pairs could stay so for ever.
-    factors.set_roots([&](const Complex& z)
-                          ROOTNET_INLINE_LAMBDA { return lanes.may_sweep() ? z : z * Complex(1, 0x1p-7); });
+    const std::size_t n = lanes.degree();
+    for (std::size_t i = 0; i < n; i += Lanes::items_per_pack) {
+      const P modulus = exp2(local.load(values, i) * std::numbers::log2e);
+      lanes.set(i, unit_vector(local.load(values, n + i) * (std::numbers::inv_pi / 2)) * modulus);
+    }
     return familiar;
   }
 
@@ -96,6 +87,7 @@ class NeuralSeeds {
   struct Shared {
     SeedModel model;
     std::vector<detail::DenseLayer> layers;
+    std::vector<detail::DenseLayer> factor_layers;
   };
 
   /// Rules out what the features cannot show: a rescaled variable, and imaginary parts in a real family.

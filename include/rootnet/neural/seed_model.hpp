@@ -43,31 +43,29 @@ struct FeatureRange {
   bool operator==(const FeatureRange&) const = default;
 };
 
-/// What a seed network predicts.
-enum class SeedOutputs {
-  /// The natural logarithm of each root: all real parts, then all imaginary parts.
-  roots,
-  /// For a real family, (degree - 3) / 2 factors t^2 + b t + c: all b, then all c. The closed formulas solve
-  /// what is left, so up to degree 4 there is no network.
-  factors,
+/// ReLU layers and then a linear one.
+struct SeedNetwork {
+  std::vector<std::size_t> units{};  ///< Per layer. None if there is no such network.
+  std::vector<double> parameters{};  ///< In the order of `Network::parameters()`.
+
+  [[nodiscard]] bool empty() const { return units.empty(); }
+  bool operator==(const SeedNetwork&) const = default;
 };
 
 /// All that defines a NeuralSeeds.
 struct SeedModel {
   std::size_t degree = 0;
   bool complex_family = false;
-  SeedOutputs outputs = SeedOutputs::roots;
-  std::vector<std::size_t> units{};    ///< Of the ReLU layers, and then of a linear one.
-  std::vector<double> parameters{};    ///< In the order of `Network::parameters()`.
+  /// Gives the natural logarithms of the seeds: all real parts, then all imaginary parts. Up to degree 4 it
+  /// may be empty, which stands for the closed formulas.
+  SeedNetwork network{};
   std::vector<FeatureRange> ranges{};  ///< One per input.
   SeedReport report{};
+  /// If a real family has it, batches take this instead. It gives (degree - 3) / 2 factors t^2 + b t + c: all
+  /// b, then all c.
+  SeedNetwork factor_network{};
 
-  [[nodiscard]] std::size_t output_count() const {
-    return 2 * (outputs == SeedOutputs::roots ? degree : detail::factor_count(degree));
-  }
-  [[nodiscard]] std::size_t input_count() const {
-    return output_count() == 0 ? 0 : detail::feature_count(degree, complex_family);
-  }
+  [[nodiscard]] std::size_t inputs() const { return detail::feature_count(degree, complex_family); }
   bool operator==(const SeedModel&) const = default;
 };
 
@@ -100,27 +98,32 @@ inline void check_seed_count(const char* what, std::size_t count, std::size_t ex
                "must be " + std::to_string(expected));
 }
 
-inline void check_seed_outputs(SeedOutputs outputs, bool complex_family) {
-  if (outputs == SeedOutputs::factors && complex_family)
-    throw std::invalid_argument("rootnet: only a real family has real factors to predict");
-}
-
-ROOTNET_COLD inline void check_seed_model(const SeedModel& model) {
-  check_seed_degree(model.degree);
-  check_seed_outputs(model.outputs, model.complex_family);
-  check_seed_count("ranges, one for each of the inputs,", model.ranges.size(), model.input_count());
-  check_seed_count("outputs", model.units.empty() ? 0 : model.units.back(), model.output_count());
+ROOTNET_COLD inline void check_seed_network(const SeedNetwork& network, std::size_t inputs,
+                                            std::size_t outputs) {
+  check_seed_count("outputs", network.empty() ? 0 : network.units.back(), outputs);
   std::size_t parameters = 0;
-  std::size_t inputs = model.input_count();
-  for (const std::size_t units : model.units) {
+  for (const std::size_t units : network.units) {
     check_seed_units(units);
     parameters += (inputs + 1) * units;
     inputs = units;
   }
-  check_seed_count("parameters", model.parameters.size(), parameters);
-  for (const double weight : model.parameters) {
+  check_seed_count("parameters", network.parameters.size(), parameters);
+  for (const double weight : network.parameters) {
     if (!(std::abs(weight) <= std::numeric_limits<float>::max()))
       refuse_seeds("a weight", weight, "must be finite in float");
+  }
+}
+
+ROOTNET_COLD inline void check_seed_model(const SeedModel& model) {
+  check_seed_degree(model.degree);
+  const bool by_formula = model.network.empty() && model.degree <= max_closed_form_degree;
+  check_seed_count("ranges, one for each of the inputs,", model.ranges.size(),
+                   by_formula ? 0 : model.inputs());
+  check_seed_network(model.network, model.inputs(), by_formula ? 0 : 2 * model.degree);
+  if (!model.factor_network.empty()) {
+    if (model.complex_family)
+      throw std::invalid_argument("rootnet: only a real family has real factors to predict");
+    check_seed_network(model.factor_network, model.inputs(), 2 * factor_count(model.degree));
   }
   for (const auto& [low, high] : model.ranges) {
     if (!(low <= high)) refuse_seeds("the low end of a range", low, "must be at most its high end");

@@ -20,7 +20,6 @@
 #include <cstdint>
 #include <iterator>
 #include <numbers>
-#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -34,7 +33,7 @@ struct SeedOptions {
   double held_out_share = 0.1;              ///< Of the usable rows. These only serve the report.
   std::uint64_t seed = 1;                   ///< For that split and the first weights.
   ProgressCallback progress{};              ///< Counts the optimizer's iterations.
-  std::optional<SeedOutputs> outputs{};     ///< If empty, factors where the family suits them.
+  bool factors = true;  ///< Whether to train a network of factors too, for batches, if the family suits one.
 };
 
 /// What `train_seeds` uses unless it is given another optimizer. Beyond degree 25 the network is wider and
@@ -55,16 +54,19 @@ inline std::vector<std::size_t> default_hidden_units(std::size_t degree) {
 }
 
 /// A network whose seeds start out near the unit circle, evenly spread.
-inline Network untrained_seed_network(const SeedModel& model, std::uint64_t seed) {
-  Network network = network_of(model, seed);
-  const std::size_t last = model.units.size() - 1;
+inline Network untrained_seed_network(const SeedModel& model, SeedOutputs outputs,
+                                      const SeedOptions& options) {
+  SeedNetwork shape{options.hidden_units.empty() ? default_hidden_units(model.degree) : options.hidden_units};
+  shape.units.push_back(2 * (outputs == SeedOutputs::roots ? model.degree : factor_count(model.degree)));
+  Network network = to_network(shape, model.inputs(), options.seed);
+  const std::size_t last = shape.units.size() - 1;
   network.weights(last) *= 0.01;
   const Eigen::Index count = network.outputs() / 2;
   for (Eigen::Index i = 0; i < count; ++i) {
     const auto share = [&](double offset, Eigen::Index parts) {
       return std::numbers::pi * (static_cast<double>(i) + offset) / static_cast<double>(parts);
     };
-    if (model.outputs == SeedOutputs::roots) {
+    if (outputs == SeedOutputs::roots) {
       // The quarter step keeps the seeds from starting in conjugate pairs.
       network.biases(last)[count + i] = 2 * share(0.25, count);
     } else {
@@ -75,15 +77,23 @@ inline Network untrained_seed_network(const SeedModel& model, std::uint64_t seed
   return network;
 }
 
-/// The parameters of a network that has learned factors in this unit, for factors in the caller's.
-inline std::vector<double> parameters_in_plain_units(const Network& network, double unit) {
-  const auto outputs = static_cast<std::size_t>(network.outputs());
-  std::vector<double> parameters(network.parameters().data(),
-                                 network.parameters().data() + network.parameter_count());
-  const auto first = static_cast<std::size_t>(network.offset(network.layers().size() - 1));
-  for (std::size_t k = first; k < parameters.size(); ++k)
-    parameters[k] *= (k - first) % outputs < outputs / 2 ? unit : unit * unit;
-  return parameters;
+/// Makes a network that has learned factors in this unit give them in the caller's.
+inline void rescale_factors(Network& network, double unit) {
+  const Eigen::Index outputs = network.outputs();
+  const Eigen::Index first = network.offset(network.layers().size() - 1);
+  for (Eigen::Index k = first; k < network.parameter_count(); ++k)
+    network.parameters()[k] *= (k - first) % outputs < outputs / 2 ? unit : unit * unit;
+}
+
+/// Rows whose factors fail are solved twice. With more of them than this, the network of roots is faster.
+inline constexpr double max_failing_share = 0.2;
+
+template <class T>
+double failing_share(const NeuralSeeds& seeds, const std::vector<T>& rows) {
+  const auto batch = solve_batch<DurandKerner>(rows, seeds.degree(), seeds);
+  double failed = 0;
+  for (const auto& result : batch) failed += result.used_safety_net ? 1 : 0;
+  return failed / static_cast<double>(batch.size());
 }
 
 template <class T>
@@ -114,10 +124,7 @@ NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions&
   std::vector<T> copy;
   const std::span<const T> all = detail::back_to_back(view, degree, 0, view.count, copy);
   detail::check_fraction("held_out_share", options.held_out_share);
-  SeedModel model{degree, detail::is_complex<T>, options.outputs.value_or(SeedOutputs::roots)};
-  detail::check_seed_outputs(model.outputs, model.complex_family);
-  detail::check_option(model.output_count() > 0, "the degree", static_cast<double>(degree),
-                       "at least 5 for factors");
+  SeedModel model{degree, detail::is_complex<T>};
   for (const std::size_t units : options.hidden_units) detail::check_seed_units(units);
 
   const detail::SeedSamples samples = detail::label_rows(all, degree);
@@ -133,34 +140,54 @@ NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions&
                   .skipped_rows = all.size() / (degree + 1) - usable};
 
   const double modulus = detail::typical_modulus(samples);
-  if (!options.outputs && !model.complex_family && detail::suits_factors(samples, modulus))
-    model.outputs = SeedOutputs::factors;
-  const double unit = model.outputs == SeedOutputs::factors ? modulus : 1;
-  model.units = options.hidden_units.empty() ? detail::default_hidden_units(degree) : options.hidden_units;
-  model.units.push_back(model.output_count());
-  Network network = detail::untrained_seed_network(model, options.seed);
-
+  const bool with_factors =
+      options.factors && !model.complex_family && detail::suits_factors(samples, modulus);
   const Eigen::MatrixXd features = detail::gather(samples.features, split.training);
   model.ranges = detail::feature_ranges(features);
   const detail::Whitening<> whiten(features);
-  const detail::MatchingLoss<> loss(
-      network, degree, model.outputs, whiten(features),
-      detail::seed_targets(samples, split.training, model.outputs, unit).cast<float>());
-  const Summary summary = optimizer.minimize(loss, network.parameters(), options.progress);
-  if (summary.stop == Stop::not_finite) {
-    throw std::runtime_error("rootnet: training diverged at iteration " + std::to_string(summary.iterations) +
-                             "; give the optimizer smaller steps");
-  }
-  model.report.cancelled = summary.stop == Stop::cancelled;
-  whiten.fold_into(network);
-  model.parameters = detail::parameters_in_plain_units(network, unit);
+  const auto train_network = [&](detail::SeedOutputs outputs) {
+    const bool is_second = outputs == detail::SeedOutputs::factors;
+    const double unit = is_second ? modulus : 1;
+    ProgressCallback progress = options.progress;
+    if (progress && with_factors) {
+      progress = [&](Progress both) {
+        both.done += is_second ? both.total : 0;
+        both.total *= 2;
+        return options.progress(both);
+      };
+    }
+    Network network = detail::untrained_seed_network(model, outputs, options);
+    const detail::MatchingLoss<> loss(
+        network, degree, outputs, whiten(features),
+        detail::seed_targets(samples, split.training, outputs, unit).cast<float>());
+    const Summary summary = optimizer.minimize(loss, network.parameters(), progress);
+    if (summary.stop == Stop::not_finite) {
+      throw std::runtime_error("rootnet: training diverged at iteration " +
+                               std::to_string(summary.iterations) + "; give the optimizer smaller steps");
+    }
+    model.report.cancelled = summary.stop == Stop::cancelled;
+    whiten.fold_into(network);
+    detail::rescale_factors(network, unit);
+    return to_seed_network(network, model.inputs());
+  };
+  const auto rows_of = [&](std::span<const std::size_t> chosen) {
+    std::vector<T> some;
+    for (const std::size_t sample : chosen) {
+      const auto row = all.subspan(samples.usable_rows[sample] * (degree + 1), degree + 1);
+      some.insert(some.end(), row.begin(), row.end());
+    }
+    return some;
+  };
 
-  std::vector<T> held_out;
-  for (const std::size_t sample : split.test) {
-    const auto row = all.subspan(samples.usable_rows[sample] * (degree + 1), degree + 1);
-    held_out.insert(held_out.end(), row.begin(), row.end());
+  model.network = train_network(detail::SeedOutputs::roots);
+  if (with_factors && !model.report.cancelled) {
+    constexpr std::size_t enough_rows = 2000;
+    model.factor_network = train_network(detail::SeedOutputs::factors);
+    const auto trial = std::span(split.training).first(std::min(split.training.size(), enough_rows));
+    if (detail::failing_share(NeuralSeeds(model), rows_of(trial)) > detail::max_failing_share)
+      model.factor_network = {};
   }
-  detail::compare_with_polygon(NeuralSeeds(model), held_out, model.report);
+  detail::compare_with_polygon(NeuralSeeds(model), rows_of(split.test), model.report);
   return NeuralSeeds(std::move(model));
 }
 

@@ -66,8 +66,7 @@ Status solve_rows(const StridedRows<T>& rows, std::size_t degree, const BatchOut
   // A task is a fraction of a millisecond. Large polynomials take turns instead, each with all threads.
   const bool large = degree >= large_degree;
   // The rows that a seeder fails should fill tiles of their own.
-  const std::size_t tiles =
-      std::max<std::size_t>(1 + 128 / (degree + 1), MaySuffice<Seeds> && !IsFallback<Seeds> ? 32 : 1);
+  const std::size_t tiles = std::max<std::size_t>(1 + 128 / (degree + 1), MaySweep<Seeds> ? 32 : 1);
   const std::size_t task_rows = degree > max_tile_degree ? 1 : tile_rows * tiles;
   const std::size_t bytes =
       BatchSink<RealOf<T>>::bytes(degree) +

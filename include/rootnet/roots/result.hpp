@@ -17,7 +17,7 @@ struct Report {
   Status status = Status::converged;
   int degree = 0;                ///< The number of roots.
   int sweeps = 0;                ///< Passes over the roots, in every precision, restarts included.
-  bool seeds_declined = false;   ///< The seeder passed, or could not be asked, so polygon seeds were used.
+  bool seeds_declined = false;   ///< The seeder passed, or could not be asked, so the defaults were used.
   bool used_safety_net = false;  ///< The seeds or the method failed, and Aberth's method started afresh.
 };
 

@@ -32,7 +32,7 @@ struct SeedArrays {
   int variable_exponent;
   Column<float> seeds;
   float* scratch;
-  float* sweeps;  ///< One count per row, or null if the seeder is to take no sweeps.
+  float* sweeps;  ///< One count per row.
 };
 
 }  // namespace detail
@@ -108,8 +108,7 @@ class SeedLanes : public detail::Layout<P, Rows> {
     return this->spread(accepted.data(), 0) > 0;
   }
 
-  /// Whether a seeder may improve its seeds by sweeps of its own. It then reports them by `count_sweeps`.
-  ROOTNET_INLINE bool may_sweep() const { return arrays_.sweeps != nullptr; }
+  /// For a seeder that takes sweeps of its own.
   ROOTNET_INLINE void count_sweeps(const P& sweeps) const { this->put(arrays_.sweeps, 0, sweeps); }
 
  private:
@@ -142,6 +141,11 @@ concept FillsWideLanes = S::fills_wide_lanes;
 /// up to degree 4, the closed formulas stand in for it.
 template <class S>
 concept MaySuffice = requires(const S& seeder) { seeder.suffice(std::size_t{}); };
+
+/// If `sweeps_batches()`, it runs an iteration of its own on the rows of a batch, and accepts those that
+/// converge.
+template <class S>
+concept MaySweep = requires(const S& seeder) { seeder.sweeps_batches(); };
 
 namespace detail {
 

@@ -24,7 +24,7 @@ std::optional<std::vector<std::complex<double>>> ask_seeder(std::span<const T> a
   Scratch scratch = workspace.reserve(Tile<T, 1>::bytes(n) + Scratch::alignment);
   Tile<T, 1> tile(n, scratch);
   if (!tile.load(a.data())) return std::nullopt;
-  if (tile.seed(seeds, false) != 0) tile.seed(NewtonPolygonSeeds{});
+  if (tile.seed(seeds) != 0) tile.seed(NewtonPolygonSeeds{});
   std::vector<std::complex<double>> points(n);
   for (std::size_t i = 0; i < n; ++i) points[i] = tile.iteration.iterates(0, i);
   return points;

@@ -138,22 +138,23 @@ struct Format<NeuralSeeds> {
                    {"neural_sweeps", report.neural_sweeps},
                    {"declined_share", report.declined_share},
                    {"cancelled", report.cancelled}}}};
-    if (model.outputs == SeedOutputs::factors) members["outputs"] = "factors";
-    if (model.units.empty()) return members;
+    if (model.network.empty()) return members;
     members["ranges"] = std::move(ranges);
-    members["network"] = Format<Network>::write(network_of(model));
+    members["network"] = Format<Network>::write(to_network(model.network, model.inputs()));
+    if (!model.factor_network.empty())
+      members["factor_network"] = Format<Network>::write(to_network(model.factor_network, model.inputs()));
     return members;
   }
 
   static NeuralSeeds read(const Field& field) {
     SeedModel model{field["degree"].count(), field["complex_family"].flag()};
-    if (field.has("outputs") && field["outputs"].text() != "roots") {
-      if (field["outputs"].text() != "factors") field["outputs"].refuse("roots or factors");
-      model.outputs = SeedOutputs::factors;
-    }
     check_seed_degree(model.degree);
-    if (model.output_count() > 0) {
-      set_network(model, Format<Network>::read(field["network"]));
+    const auto network = [&](const char* key) {
+      return to_seed_network(Format<Network>::read(field[key]), model.inputs());
+    };
+    if (field.has("factor_network")) model.factor_network = network("factor_network");
+    if (model.degree > max_closed_form_degree || field.has("network") || field.has("ranges")) {
+      model.network = network("network");
       for (std::size_t i = 0; i < field["ranges"].length(); ++i) {
         const std::vector<double> ends = field["ranges"].item(i).numbers(2);
         model.ranges.push_back({static_cast<float>(ends[0]), static_cast<float>(ends[1])});

@@ -44,11 +44,7 @@ inline void write_factors(std::span<const std::complex<double>> roots, double* f
 class FactorMatcher {
  public:
   explicit FactorMatcher(std::size_t degree)
-      : predicted_(factor_count(degree)),
-        known_(degree / 2),
-        blur_(2 / static_cast<float>(degree * degree)),
-        costs_(known_ * known_),
-        assignment_(known_) {}
+      : predicted_(factor_count(degree)), known_(degree / 2), costs_(known_ * known_), assignment_(known_) {}
 
   /// Returns the root mean square of how far the roots are off under the best pairing, and writes its
   /// gradient.
@@ -58,7 +54,7 @@ class FactorMatcher {
       return std::numeric_limits<float>::infinity();
     }
     for (std::size_t j = 0; j < known_; ++j) {
-      const Metric metric(factors[j], factors[known_ + j], blur_);
+      const Metric metric(factors[j], factors[known_ + j]);
       for (std::size_t i = 0; i < predicted_; ++i)
         costs_[i * known_ + j] = metric.cost(seeds[i], seeds[predicted_ + i]);
     }
@@ -67,7 +63,7 @@ class FactorMatcher {
     for (std::size_t i = 0; i < predicted_; ++i) sum += costs_[i * known_ + factor_of[i]];
     const float distance = std::sqrt(sum / static_cast<float>(predicted_));
     for (std::size_t i = 0; i < predicted_; ++i) {
-      const Metric metric(factors[factor_of[i]], factors[known_ + factor_of[i]], blur_);
+      const Metric metric(factors[factor_of[i]], factors[known_ + factor_of[i]]);
       const float pull = distance / sum * metric.weight;
       const float along = metric.along(seeds[i], seeds[predicted_ + i]);
       gradient[i] = pull * ((seeds[i] - metric.b) * metric.spread - along * metric.b / 2);
@@ -80,12 +76,14 @@ class FactorMatcher {
   /// To first order, adding u t + v to a factor moves its roots z by |u z + v| / |2 z + b|. The blur keeps
   /// that finite at a double root.
   struct Metric {
+    static constexpr float blur = 0.1F;
+
     float b;
     float c;
     float spread;  // the square of half the distance between the roots
     float weight;
 
-    Metric(float linear, float constant, float blur)
+    Metric(float linear, float constant)
         : b(linear), c(constant), spread(std::abs(c - b * b / 4) + blur), weight(1 / (4 * spread)) {}
 
     float along(float seed_b, float seed_c) const { return (seed_c - c) - (seed_b - b) * b / 2; }
@@ -103,7 +101,6 @@ class FactorMatcher {
 
   std::size_t predicted_;
   std::size_t known_;
-  float blur_;
   std::vector<float> costs_;  // the rows past the predicted factors stay zero
   Assignment assignment_;
 };

@@ -2,13 +2,13 @@
 
 // A seed network's forward pass, in float, inside the solver's own kernel.
 
+#include <rootnet/neural/seed_model.hpp>
 #include <rootnet/simd.hpp>
 #include <rootnet/simd/layout.hpp>
 
 #include <array>
 #include <cstddef>
 #include <limits>
-#include <span>
 #include <vector>
 
 namespace rootnet::detail {
@@ -81,5 +81,16 @@ class DenseLayer {
   float floor_;
   std::vector<Line> lines_;
 };
+
+ROOTNET_COLD inline std::vector<DenseLayer> dense_layers(const SeedNetwork& network, std::size_t inputs) {
+  std::vector<DenseLayer> layers;
+  const double* parameters = network.parameters.data();
+  for (const std::size_t units : network.units) {
+    layers.emplace_back(inputs, units, layers.size() + 1 < network.units.size(), parameters);
+    parameters += (inputs + 1) * units;
+    inputs = units;
+  }
+  return layers;
+}
 
 }  // namespace rootnet::detail

@@ -5,7 +5,6 @@
 #include <rootnet/network/regression.hpp>
 #include <rootnet/neural/detail/assignment.hpp>
 #include <rootnet/neural/detail/factor_matcher.hpp>
-#include <rootnet/neural/seed_model.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/simd.hpp>
 #include <rootnet/simd/layout.hpp>
@@ -23,6 +22,9 @@
 #include <vector>
 
 namespace rootnet::detail {
+
+/// What a network is trained to give.
+enum class SeedOutputs { roots, factors };
 
 /// Scores one polynomial's seeds against its roots. Both come as logarithms: n real parts, then n
 /// imaginary parts.

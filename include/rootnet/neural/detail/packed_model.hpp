@@ -18,7 +18,7 @@ struct PackedNumbers {
   static constexpr int base = '~' - zero + 1;
   static constexpr int middle = base * base / 2;
 
-  double limit;
+  double limit = 0;
   std::string_view digits;
 
   void append_to(std::vector<double>& numbers) const {
@@ -33,21 +33,31 @@ struct PackedNumbers {
   }
 };
 
-/// A model of a real family, with two hidden layers of one width.
+/// A network with two hidden layers of one width, or with no units for none.
+struct PackedNetwork {
+  std::size_t units = 0;
+  std::array<PackedNumbers, 3> layers{};
+
+  SeedNetwork unpacked(std::size_t outputs) const {
+    if (units == 0) return {};
+    SeedNetwork network{{units, units, outputs}};
+    for (const PackedNumbers& layer : layers) layer.append_to(network.parameters);
+    return network;
+  }
+};
+
+/// A model of a real family.
 struct PackedModel {
   std::size_t degree;
-  std::size_t units;
-  PackedNumbers ranges;
-  std::array<PackedNumbers, 3> layers;
-  SeedOutputs outputs = SeedOutputs::roots;
+  PackedNumbers ranges{};
+  PackedNetwork network{};
+  PackedNetwork factor_network{};
 };
 
 ROOTNET_COLD inline NeuralSeeds unpack_seeds(const PackedModel& packed) {
-  if (packed.degree <= max_closed_form_degree)
-    return NeuralSeeds({packed.degree, false, SeedOutputs::factors});
-  SeedModel model{packed.degree, false, packed.outputs};
-  model.units = {packed.units, packed.units, model.output_count()};
-  for (const PackedNumbers& layer : packed.layers) layer.append_to(model.parameters);
+  SeedModel model{.degree = packed.degree,
+                  .network = packed.network.unpacked(2 * packed.degree),
+                  .factor_network = packed.factor_network.unpacked(2 * factor_count(packed.degree))};
   std::vector<double> numbers;
   packed.ranges.append_to(numbers);
   for (std::size_t i = 0; i < numbers.size(); i += 2) {

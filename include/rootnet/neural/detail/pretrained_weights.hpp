@@ -8,49 +8,12 @@ namespace rootnet::detail {
 
 // clang-format off
 inline constexpr PackedModel pretrained_models[] = {
-{3, 16,
-{36.375, R"(
-]laR]laR]laR_]aP^e`Y@mavBHat@Aaw@wavVC_j)"},
-{{
-{20.875, R"(
-_f`E`U_l^s`f_O_g_a`L^u_}`|^@]z_H_Gah_]_r]j]j`G^S_a]U`B`m]F^i_m`M^c_Y^YaI_Q`caW`\`CcA^g^h_r_v]J_U_m_u_x_i_P`@_w
-^~__^w_e_X_e_]^s_rai_\^W\]^|aAa@_p]t_a_Q`}`CcMce[Y[[bhWu_l`X`GdY]ub]\Kaj]rZVdHb`Wj[_b}Wh_o`[_{dR^Rbo[rap^FZjdR
-buWo[`cBWh_n`]`AdP^Rbo\Nao^@ZhdGbpWo[obyWM_[`Y_zcw]tb{[]bA^MZqclbcWfoYQU~y^a[m]eLLdbR_m~V_e[rxMBRO~`_m]H^F_N`q
-^a]c_Cat]J`@^P^Y^B^yb{)"},
-{18.8125, R"(
-]q^__{_f_i]v_Q_n`\[Y`C^k^``Q_f_@]`_U^e`o_S]x^d_|_q_f_^_o_I^{_m`B`J_T_e`N_B`[_X^p_f_f`Z_W^x^^ak_Z_e_`_L_^aU_A`N
-`h^z_]^m^|bR`N^ZaIaD_d_]^p`T`n`__\_N_s_I_\\|_t_C]A_Uaa`K_r^u_A`A_@__`X`l`N^U^o_p^O^b^{^d_h`g^l_R`x_g_D^d_e_O`n
-_f_d_r_o_A_@`U_z_Y`]_d_Q_@_e_e`w_[_~_|_w_n`a_[`F_}_TbA_r_k_u`N_s`E_r_a_D_J_W_X_e___n___V_@_P]b_t_]@F_Q_s_O`Wag
-_l^o`__g_x_h_q_i_h_K_~^_`l`B^w^I^K_]^^_C`p_|`X_f^q_V_|`H^@^_^o_m`Y_K`M_c_Q]}^g`A`y_`_e^Z_D_f`r_E^``N`X_w_N_r_x
-`m_\_w`MaQ_k`b_e^raK`[_m_p^~aB_Y_x_t_n_d`~_[_V`G^CaT_w_A__aD`S_`\y^N^r]Q]p_b`d`@_p^t^o`S^v_}_x`r`O`_^|^p)"},
-{4.9375, R"(
-^]_MaNd]_]ZK^ub@^o_L_Y_y]cbN^A`^_x^U_cab^nal\t`z^iaY^T_M_Y_bc[_Y[\\C_acC_}^|_r]P_[aj_k_h`m_HbW\I\}\D]\^raE^@[e
-aXb]^E_@^[aN\b`}^N_S`t_U]S_]aI_Y^I_o`i^PbX_T\a^ta_]|`V\bbl`^ao`k^}_{_`ccWBdB^r_h_~dT_bd_eIuZ~u)"},
-}}},
-{4, 16,
-{37.5, R"(
-]ba[]ba\]ba\]ba\_]aY^g`WC[a|Arb@Amb@@@bBWP_i)"},
-{{
-{2.875, R"(
-^E`|bKaEXefIco^c`UaI^s\W_L`LawRi_C^Mc{`DUMJ|`Sav^pVl`Dk{Qc^}aZpg_k][]K_gYMbUfd`v`BcxfQedbtey^KW^egpuZYSNZYad]j
-PR`JYe\Dag`g`fYRbD`ibN`R[m]O`X\qb\_da[_{b^^ybf^\_~_JbNaw`}de|Duk[lEGqfroY}YRlI^JGP_P_l`z_y]B_s\s_\^}_l\m\paM_Q
-\E`Y_[_d_\_b_T_h_p_l___^c__c_O_`_f_d_Y_l_[_\_e_n_H___`_e_H_^_M_\_j_gaD[_^g\W^R^Z_[_o_j_m`B_U^t^s`D_K_`_e_m_z_h
-_I_M_q_\_f_[_Z_{_b_[_NfMLf\RSoeHEY@fkUx^]bAYLYnX[uqsQa)"},
-{6.3125, R"(
-]\`maG`x`N`@]_^a_b_dcn]D^Y`P_z_WcQ_F^CdK_Z_fce`M^I^Bctc\_la`aG_Z]nbPcv`saU_\`o_G`Q^|`r]y_K`s`\`D_HaTa~^ebf`waQ
-a^c@bI]]_X]@]\`L_u]ycIdf`p`u`@``^v_J^d`t]s]b`waF_c^d`Vbl`d_b__`E_B_Y^t`K^J]~_Z`[@J[]_H_[_Pbl`{`UejbE]\_x\M^b_A
-_x`p]T`C_q^B`q`Z^dXwaTaq^z\u_D^HRN^[\]eY]h_Q`OdB_o_]Vp_i_R\S`icq[r_dYgaA_e_dck`g_{^|`B^z`SZQ^]a}^a^tbiacahfUbL
-aIerZ~]J`qgDau]pdM_Fbk`d\j\o\p]i^p^Z[n^YaT^N`pcm`[c@_xd@\hZl^q^U_J_GaI_J`@_QdTaE_]]O`h]K]o_Q]u_j_C^`bH`]]Z^A]p
-b}_SaraBeW\D]haa___|_``m`a_kcRez_q^q\jalLY^\F[De`@`RaG_}[~`E`zKB_v_o^tZT]z]OYo`l_u__dGZgcEeB]z^AdkaA\d[@)"},
-{6.1875, R"(
-_j]uaM_l_^Yce\_^ct]s^e^A`vaD^x\xZr`L`Ib|^R^z_jaP_JaW\m`j_q`a_A^l`b_i^}]{`b]]a`_n]l_s^Pa@_K]F_\_Qaf`Pbk`q_j_]^}
-_l]jaRaP]d`J_L_v^t_H^l^naj^yah_K^M_\_l_[_h]o`e^QaX^S\v_u\t_q`G_J_`_[ce[I_W_QdUZi_p_R_i_J_TbE^q`F]G]P`u`g`G]H`V
-_s`M^zai^g^p_^^|_k_haz]m\_am_z`N_A_Bb]`taV_pbFkPpp~t)"},
-}}},
-{5, 16,
+{3},
+{4},
+{5,
 {40, R"(
 ]`a_]`a^]_a^]`a^]_a^_]a\^j`T@BbG@xbEEDbAGCa}XV_g)"},
-{{
+{16, {{
 {4, R"(
 ^b`S^D__ar_I_A]o`Cas_x`_bHaH^G_nbO_T`Ga|\m_Q]J_c^tZBfdbSXpel_Dav[a]r^_b\c^_A`raMaB`^]cbFjAcJ_yah`Bel\]XE[X_iaw
 \Z]T_l`OaPQX`f_d_ccEerW|V~ep_^[{dxdC_U`[a[tx^h_][kbzbk`N\p[|_u_g^n]}^j_[`kSP_^^_`XgW`SluZ@PF_zk[bhOHgcsFZxbcoA
@@ -68,10 +31,26 @@ _F`I_B_^^w`w_dch`V`w_H^l_x^yaQZucu_Zcx[KaE]B^|ao^^^e]bab_t`sax^G_}bQ^N_i_R`U^o_e
 `W\A`o_W^j_c_w_V_M]S^c]V`e_r`e]Car_e`H`q`Y]R_E^FbU]y_I^t_wcG_Z_uXEfy_Y_H_K^q`__o[taX`Rau^O]j_Z_V_ca|fagOXKcW]~
 `PjIoCuM~r)"},
 }}},
-{6, 16,
+{16, {{
+{3.1875, R"(
+c|aRfn`JXV^jaicTVG\Iao`UWDgdaC\sbyamiSbaW]PYcYUz^O^J_]ZxT\tPa]^C`Qcq`TbP\v\|`UXxeY\[XPY|`wlt`]hdi`ii`gSLNR`EZa
+bJbkVI_wgQ`LWyfQeRpYfK^[[[BZW]X@fu^iWhnpfpYO][jWOkaJQzYVj`\kX}ZQ]X^Xf~_tT^W\`x_FCOm[cKG~Sjn}|NrH`pW^bO\lci~|\w
+Tv^e_n_o_C`H_X_{_U_a_f_M_u_L_e^v_T_h_h_R_W_m_T_f_X_o_b_b_\^l_W`K_b_m^q_L_T_f`i_i_\_U_Y_k_F_G_a`C_C_B_w^z^sbF^u
+_p_j_p_c_B_K^y_adv_}_i_V`C`M]~_k_l_q_[_c_X`Ja^`F[x_`^mM}^wc}fqZ|]ycoaNh`cnd[_c`ULciffz)"},
+{18.875, R"(
+`VZnPA`K^`_W^v_uYF_l^g`L_XXk`XU`_A_Z]C__`~_V`q_j\}`A`i_^_]]f_]\|^q`@_w_@_m`RaA_F`P`X_\`n_g_Z_m`P^x_h_i_a_V_U_J
+`Y_A_t^v`wPP_l`m_R@B_W`c_`RqIG`A_}^~Hm_t__VI`[_b_Q_U`P`~`@_k^c_j`}_M^~^x^y^t`U^p`X`E`F_a`l_HaB^V_W`V`h_i^c_d_h
+_y`S_u___|`R`B`^`B_H`b_daB_M_t`B_x`k_i_h_jat_j`P]y\z_N_G_[_e_j^y_i^v`R_e_q_h^u_H_n^V`y^u_g_m_b`S`Q`^_b_a^y`M^}
+^y^j_\^~_o^S`h_E_JaU_D_k]K_C^x^p^Y_[_~]\`L^\^T_g_^_a^z^r_J_D]T_@`B^k`U_m`^_F`Z`R^}`A_P_c_q_A_P_F_K^a_G^s_`_W_S
+Gw^k^z^y^BY]_U^[`N_K_{^z]\_@_z_u_^_k_P]r_AaX`@_X`@^E___qa@an`~_t`|_l^_`Aa@]w_``X`S^f`r`V^w^zaF_{_i_g`q_E)"},
+{1.125, R"(
+HxaffqYZUEZU\wgHgF^EX_h@_Z[aYO_jXtUAVPjKaDedWMdFr\@ohXcjfDWUjimeaDuA)"},
+}}},
+},
+{6,
 {41.3125, R"(
 ]Zad]]ab][aa]\ac]Zad]\a`_]a_^l`RCjbIFSbD@CbLG{bBYU_e)"},
-{{
+{16, {{
 {3.875, R"(
 ]s_a_ifVHa_E`T`GZb_xWm_p_v_~_lS_ecaC_XhYTJY|_n_o[f]KiT__YE\S]PY~\BbC`Q]f]ydI`L_RcRbUYv_md|du`Y^F^Va]^N]Q_r_P^c
 _YdB]fbY`U[r[L_M_dfGaF_n^r`DYcaC\zbT_@^GbGaF^T_S_pZT`m`t]a_{fKhuUrbA`M`Ec}^HaU_y_jbM`kaR^r_U\a[`Qsbd_R_zbg`R^Y
@@ -90,10 +69,27 @@ _a`C_D_B`G_ScB_f_O_g_@[y]Wbc^p_d`@^o_m^q_[^~_N_B[q_j_T_z_fbc_O_Y_R_g_g_r_paD]x]Y
 `bYeaL`I_S_a_u___Q_i`V^|eCbR_B`k_d`B_Q_c_V_k_`aSaE_kaq_R^{b{^p`IZw_z_Y_QcG]C^~_T_h_adSZd_i_U`S\@bjb`\E_c_X`R^F
 _U_[_u_t_u_h\t_i`H_r^Gbd[~af_`_z^m`g^|aZ`E_abI_f_`^d\UaN]x]{cX]TaY`Ie[lhsE{J~o)"},
 }}},
-{7, 16,
+{16, {{
+{4.4375, R"(
+dU_D\zTzgdaYaF`Be@Wm[w_s[X^ecQ]xd\`_g_a~YCTO^~^U_TaoYm`CWm`e\J_S[@]V^\aWZScp`PeiZNdR_EaLdPaI[S`q`z`ZZL`n`Hacab
+X}ba]Lcv\a_u]Y`EbW`ncwbm^vbzZ|Z@`ut{_[ax_O_YZQdU_J]bTPaU^uaMb@dqjL`|_`^afj^waldIZA_pes[`_c^Y_B`LQY@P_{]dV_aak\
+[t]_cL]MZD\ilEq^^vdiWxmfnl^~Vj`qUBWQ_J_W_b_`_V`E_Z_b_N^u_I_g_@_g_J_d_f_d_[_k_`_c_]_U^v_Z_V_^_n_k___Z_U_j_`_^_c
+_f_Y_P_G_X_T_\_c_c_`_c_R_j_e_Z_b_d_h_S_S_^_S_Y_r_d___Z_^_^_g_e_i_[_r`I`p_x_`_l_p_V_k_V]Vcgk@czUaTieKQ{YiUcVzfX
+\n\nggjg)"},
+{23.9375, R"(
+_}_Y_k^y_T\m_g_Q`O_T^h_D^k^u_d_h_T_O_H^|_S_C_mZC_E_s^o^Y_j_S_b_P`\_c_r_^_j_w^|`N^y_A_w`I^R_V`H`Z_B^E_t_t_V^i_o
+^y]z]z_A^u_n_O_]_G`U_d_e^^`@_Y]c`G_y`^_d_d^S_H_u`I_P_P_dT{_L_w]E_O_Z_]_HXk_`^}_\_Y_H_[^y^t_g^d`Y_F_A`U_B^j_{_[
+__^{_u_]_S]Z___[_k^m_^_p_KYs_y_@_L^}^uaWHh_c@ASO`YK`_|_zYUNu_H`oDH`t^v_G_N`__k`b_r_e_g_T_l_s`E_s_L_]`B_v_e_f_I
+_j_R_Y_C_u_P_`_v`P_o__^{_`_s_L`H_{`C`M_k`@`G_O_R_b_P`B_\`\_q_x_r`Q^y`Nab_p^}`E_O_W_W`^^__Z^j_n_e_v_l^K_P_V_`_P
+_s_^_F]e_x_a_`_i_M_Q`@^w^y^K_w_Q_V`l_m^~_F`C^Z`@_c_p_x_f_W_[^]_r`S_q^t_D`j_R`S_u`]^x\t_n`F_s`u`s`^`S_f`I)"},
+{1, R"(
+ZO\]fQ^UqlekfBhTq[]`Ww^@XIbSgFUD_Le\WS_P[jY}lStD_WYVbAZMkGvHUubj`X~U)"},
+}}},
+},
+{7,
 {45.9375, R"(
 ]ba]]ba[]ba[]`aZ]`a]]ba\]aa[_]a[^q`MGaa~@BbGH]a}I@a}ZJ_c)"},
-{{
+{16, {{
 {3, R"(
 dKXe^[`M]\]scc`JaA_rau_`]D_i^l_akDhg[l`kTrU`eFbN_L`HYMbAbo^y_y_jbxYe]OaB_w\rd@^|_Z`IiN]P^Z_g^K_e_BbP][`t_Ykc_q
 \z_I`@]h_u^\aRaI___F^u[m_{_`Ws^LbM_~`]\Ec{eW\g\w_M_Q^|]A]o_oW~^w^n^|`@_~\eQydjdG^n`B`o_DQF_Rmp^`Vr_g_V`VVOxViU
@@ -113,10 +109,28 @@ _U`]_uaVadbI_|`I_]`[`_`Y^T^q_i`C_\`Q`b_`_a_o_F]x^V\daA_{_Y_T`V^N_c_^_W_d_h_i`[`g
 ^l_f_YZF`j`X_e_P`t`T_K^g_A^l_j_g_CabbE__`F`Dar`u_J^\`x`k]qaI`G_\_M^s_@_R_O[J_V_W_l_o_e_w_z_u`__f^s_Q`R_j_S_G\z
 _}b@`P_v`T[k\E[D\U[v_LaDiynCntrgv@~w)"},
 }}},
-{8, 16,
+{16, {{
+{4.5625, R"(
+\ya@am`N_paF`}[jd}btbB^Wca^Xc@`Obd`Jaja@_W_ccx\m\~VTbv_kYJ`U`Zby^|`lZZcW_j^Rbm^x\^dw^TaW_hap_DaS_o_r^QdK_RbX`V
+^~ag\W]qbca{YNgf]j`[[J]mUG^u[\^}\kgBaB`~a~aM^mWI[]`G[j]~kN`xc}_SPeKa^Hg`]nVq_OeA]F`G`O\|lk]][p`[LsfF_lauYobf]k
+kZal_oa]]D@WaBaB`eW\jy_GUfYHda\jIudA^QlGo{DmQMZh`qjqVJbHZ|\EYDqSRMZCaT___a_Q___V_W^|`O`K_]___~_[_T_R_X_Z_e_c_^
+___]_\_W_e_`___c_g___b_c_^_c_o_]_[_]_m_r_`_e_d_f_d_t_`_V_s___z_a_b_Z__`f_b_I_a_~_T_s_h_c_d_g^S_b_e_d_q_K_E_|_P
+_J_\^y_\eQ]B_~nenjeM`s^kgLfA^]i\fa`TimdQ)"},
+{27.625, R"(
+_j^l_V^E_a_o^~_f_D_]_X_k_A_j_B___U_[`O_E_k_``X`B_x^l_K_c`V_f`]]k^N^s_k_f`A]f_o_b__^z_|_`^x_S_G^|_f_v_c_i_c_b_^
+@C`Y_c`NCb_\^M_e_i`I`M_h_@_h_c_]^E_H_y_l^X_I_J`E`E_J_A_[^}_[_W_[_j`U_[^s^w_^_n_U_V_[_g`A`Q_k`P`X_N_j`k_m_W_W_T
+_~_b_^_\A\_fGm_E_R___`WC_[_^_[__[k_]_t_q_g_g_a_d_k_U_X_d_X_Z_m_c_gFP_r^k_h[M_a_k_c_p_y_`_O_[_`_v_R_r_g_A_o_]_Q
+_X_f___Y_N_}_f`E_y\z_`_\_S_]_]^r`x_\_e_a_u_`_a_}_``Q_b^Y_L_H_T_Z_H^y_W_C_Z_]_j^q_T_M_C_E`l_f_n_w]w_u_B_T^l^w_`
+_Z_g_a_U_Y`O_`_C_]_a_^`I]z_^_c`c_fa\_[_G_h^}_i_\___x_`_^_S^S_}_]`H_^^m_``g`a^_``^}_@_C`T_d_m`Y_qav_c^f^^)"},
+{1.4375, R"(
+bzWU_maD_J[U`WYcPr_Fk]_\_KgL_[eX^]_zTW_kV}_Zcv`UbJaigBap^vpI_nr]_`Y~_M^]hL_R`N_r`pfG^odu`FfU_LSQeU\fTH\\_NWu_s
+aLV`_phB_J_isF_KYwAc}qvfqO)"},
+}}},
+},
+{8,
 {40.5625, R"(
 ]Mas]Lat]Jau]Kat]Nau]Lat]Lat]Lap_\ar^k`SD@b[DOb[@@b_Crb\Yh_c)"},
-{{
+{16, {{
 {2.5, R"(
 ^f`M[fbU^ids]A^\XJdc`x`N`zciaZ`T`v^QcQhAXzT{_a_tlsRN^RZc]RVh`l_e^~^_W\gc]AdU^T_y\n_]aS^`cDcR`g_vaGawd[Tc`P]^__
 _Q_[^s]i^fbh\[`k__]wbI^_\naW^Z`q^OaF`ib[_H`faJ`n`rcX_q]An~_k`TcYa[^}_i]X^j^i]]^m^vYH_ya__n_F^L\VcC``^u]s]L\nbL
@@ -136,10 +150,28 @@ _`_`_Q_v_c_c_@_j_g`Y_FaX`O`va}^jaB_[]V`Z_L_\^saK_abN^~_{_E_l`M_Q\g_C_U_l_T_`_^_e
 _}_R_Q_b_c_u_w_Y^|_Y_^\aaR_x_^`[`AaR]d_h`n_o_O_]_p^T^s_p_X^~`K_k^{_\_g_`_V^u\ibe`B_f_^aa^R^h_z^s^R^g_~bz_Y_Q_p
 _g_C_u\g_g`CaE]n\taM_{_g_c_b^]_B_d`Y_e_]^n_S^a]S]^^Z_Q_C_l^N^n_c_\_}aD_U\s`__N]v^a^t`u\v_ZhUlqoWodrIvV~})"},
 }}},
-{9, 24,
+{16, {{
+{2.6875, R"(
+_|O[Uu_U`l`}eq`{TU^o`@\b^J\nSras_LsaVc[|^eaR_`_irg_N^l^]Uc]Kivbw[\XbVsWb\KfkZj[lU]`B_zeW_Fe^dEbC_~^sah\X\Oeh_J
+dwbwZy]Heve_\TZM_{iKbt^y`I]lNi\ycB`Mkw`xdD]R[g_W]vlb\uON\B`^fU[lSe^IVMaFar\eceavXlaZba@TYweszz_^hIb^[[VQb^bB_V
+_IZ_Nm_aHe]~fmFW^wia^WvzlXby`f[j^q`kD~]{\\_jckI|[uKJaoA`WF_|^da[^OcZeRMlz[`XVcAbr[fSF]mw`xFMz}yH`FYD_B^`_{_u_G
+]p`A_}^r`R_j_F_R_R^c^u_F_r_V_r_c_G_m_I_o_e_d_c_`_I_b_a_]_]`t_p_Q_A_`_P_a_I_e_P_`_[_Z_[_p_q_f_[_f_g_Z_W_e_`_W_w
+_U_o_j_r_`_p^h_k`H`}_g`c_o`H_U_M_j_h_[_gjYmeZMzflwkfezexkeLgipgES[W`cfke)"},
+{16.0625, R"(
+_^_f_f_d_X_b_Sad\o_c_``e__`y`K_G`\_Tavb[_VaG_F_f_U^B``_[^j_c_]_U_]_b_a_`_Q_c_@EhEZ_]_^Ic_`Fk_T_j_Z^p_g_k`i`E_N
+_~^q`C_L^Q^t^va@^U_^_Y_h_g^K_}_E_m^r_{_X^g_Q`H\V`W@H_I___^_h_f_g___b_n_I_]_Z_`_c_a_W`v_\_]`S^^]l_B_{]|`@`m`A`t
+^C`~aG_m`I`W_Y_x_\_U_f`z]Y_[^y_\_\_]^}_e]R\t_d\a_v_[_i_c_O_paY_b_\_v^qUmXf`Y_d[]_f_f_X`K`z_o`L_h_T_f_i^y^Y\n_W
+^g_c_]_b_v_n_h_{_h_P_n_]_z_g_lbC`P`d`@^}`W_L_b^{^u_p^H_|`D_E_D__^]_p`R^v_\`c_aaT_]`a_I_m_A^z^y_y^X[d_S_g_r^a_p
+`y_}_J`H^g_a_A^t`J`Z`X_]_ja@_W_[^S_n_Q_{_g_I_l_n^s_v`P^]`r`L_\`M_[_e`X_w_K_L`H`D]m`Q_~^saA_oaF`m_d_J_u_A)"},
+{1.25, R"(
+_soo_Dko_kZ\_YgQ_`ae_Mo]_mUY_QTtUt_]hx_S_{jy__gUc{_}WvaDnV_}Yy_qUt_c`D_r`C[f^kY`_mga_JdW_A_LiP_U_JUw]t]yP^_e\Q
+_]bA`CYL_niU_k^k_{Ea~Qvgr{)"},
+}}},
+},
+{9,
 {38.1875, R"(
 \|bA]@a}\{a{\}bC\}bE\{bA]AbB\~bE\{bG_\a|^h`VCabiCAbgBtbm@AbkXS_d)"},
-{{
+{24, {{
 {3.125, R"(
 ^ZNXbwXY`z`Bcj^}`Aawar^Q`zaN`B_o_d^z[pjVTWR@^jXmjWWI`Oe``U_SZj_]^kXx]Gc@[ody_`_M_i`JQuSDi`jI`EWHcMdVaHbI_v_daR
 _f`agz_B\J`y[S_H_Q_c`D]]\f^~ZH^e]u`n__\b]c_q``b|^z`eSK_BcG`u`e_[_c_H_XlE_zXGaLaD_W`V_K`\_p_}`M\N^G`Ai{ag\Sa`au
@@ -172,10 +204,38 @@ ___r]J_V_U_R_\_]_b_e_h_g`j^Q^_a@_x_I_~^C`J_u[j^[\__n__^g_h_D_]_^_Wh`Vi_j_V_^_]_\
 _Z_V_W_V^z_Y_e_U`E_j_j_Y_^___L`__A_e_\_Y_`_e_]\|_YbE_f_X___[_Z_KcJ^\ZAbf^r`A_e_S_L`V`[_P^i_q_l`_`d^^^m]h^n^F`h
 `[_KfVh]ndoKo^u\wg~l)"},
 }}},
-{10, 24,
+{24, {{
+{3.0625, R"(
+]X`Z_v\Q[[]g^p^P^C\KbSY|_YT[]Z_BRfau\pY|^hNBaV[Y^R\z_~hy[FciWU^sciVo]nga`CiLZP_}gl`x^H[s\cjM`fXX_yZa`[bc\geX`p
+_tfZXb`^X@``Zo`c^zdD\L^G]wd[\h^d`}cObl``\m^_bv`q`ucc]b_~fI]I[N_f]k\M\xd}^iZK__\Jbqdkf\a~_m`i_Z^K__]e`~^FZg]IgU
+iY]`_^`Z^s_]dB`t[|]qbCO~ccbR^v^r^r\B]C`sbccLbfacJNbMa}_iT~`Q]Q_J_Y^U[ckpdF^p[B_A`SYT_T_LZK]N_bOfs`hV^B]\bn]S`R
+_idN^lWDgG`|_uI]_R_GZU_q]\fb`DYW{EStcI`X]FvK^`aYaQet]PYGH^Zzb}@k`N]q^x`O]EYF`B]@HQ[ISa`b\VWXa~^D^aal^`_OxKV]`^
+Tf_qaXcUaE_CbA]AahfskjKj]T\]@Y^I`N_H[qb@^@rxg[Jhjl`eddaRLtfp_wq@\{nYOl^u[IsPiAyM[AW@_nPK_YaW_Y^n_U_a`~_Z^p_N_V
+^}_G_ccO_h_M_~`Q_N_r_P_g_I_\_}_e_\___`_Z___b_a___k_^_l_c_Y_a_e^p_]___Y_^_`_a^Q_a_X_g_`_\_b_Y_a_X_`_c`C_I_M_c_e
+_a_g___b_[_^_laE_[_`_D_c_S_k_e_U_k_s_|^}_P_m_g_Y^q_G_a_b_K_j_W`}^i`C^b_L_c_e_c_v_^_a_U^AaE_e_}_ZaP_K_b`G___]gt
+P^XeeMWo_pgJjqh}_ObYRhmuSdnqgfe]a_XTZJfHe{_{hR)"},
+{20.25, R"(
+_`^h`B_Z_o^r_e_\^X_]`o_G`V`d_s___d_c_c_t__`]_p_]_a_]_^_R_a_Y_Y^v_aBr_^_`_a_`___W_`^y_`_`_B_b_d_P_O`E_[_s_q`^_o
+_o_X_b_d_``j`M_z^|_P_j^O_n_e`V`O_h^}^{`D_P_Z_]_`_g_X_Q^{_L`P_{]~_X`B_d^B^H_}`B^F^yD@_NWv_aI[_Q_Y_[NqO__@CO___G
+_H_]_\_`_P^|_\H{_R_`_`_P`F_k^X_S_g_v_o_l^{_^_O`P_N_\_W_e_l_W_^_m_{_i_R^u_a_t_d_Z`b^y_u`D_U_[_g^o_J_`_l_g_X_S_Z
+`@_N_X`@`L^Y_Y^k`G_y_P`G_^^~_V_k^v^i_a___`^u^i_e_S`O_`_E^u_M_i`F`N_`_W`B_]``_r`G^U`e_u_U_R`N`@_Y`c_b_X_L_G_e_V
+`M_u_M_W_O_]`L_[_H_C_h_b_l_g_n_i__^o^`_g_d_e_a_d_a_Y_p_j_`_M_c___f_k_l_\_{_G_b_e_R_^_qaM_\_i_^]P_]`LaN`D_b_r_a
+_^_c_^_[_`aU`@_V_b_V_^_a^t_Y`M_G_k_^^Y_a_j_r_j_m`\_X_O`T_o_N^~aN`c_j_L_l_c_\___]_@___^_S^^___V_]_^_^_`__TL_c_B
+_[_aKy___X_M_`_`_^_K_^_`_V`J_^Ku___^___b_c_a_Z@D_]_a_u_^_`_j^w^{`[_Z`f_Y_[_V`\_\`G`p_U_@_R_^_b_]`__o_V`B_T_^`S
+_a_E^b_W`F^W_@_J_K_s_[^Z^o_n^g_^___\`P_V_A`a__`V\q^o_X_x]W_e_h_M_Z`^_b^V]X^jZ]_d_k_u_J_W`I_{_]_V_U_a_X_^_i_Z_Y
+_b_W_SL\_a_eT{\t_`_e_mUr_^_[_L___p^g_e_y`I\}_G`i_l_\_z_[`^_o_D[V^r_e_v^k_f`W`l_m_Z_k_f_W_`_M_H_J_^_H_i_e_d_j_f
+_}^E^M_r_i`Z_[_]`W_P_v_gX@_Z_IaO_Y_a_o_f_d_c_i_g`Q_}_`_x_g_M_S_T][_M`t_j_^^z_|_]_r_v_g_y___k^r`@_`_`_e_Z_d_e_K
+_T_e_f`j`C`E^i_h^`_c^D_S_p^j^{`|_p_B`@_[^|_y_R^S^Q_C_l_@_E`Y`G_raA_A`T`D_M_dafaM`B_g^{`f_h_]_U^R_N``)"},
+{1.9375, R"(
+ZzUX_g^jZ~_pdZae^v\N^Z^sdD`{_j`D^q_h_f_VcM_X_ic@fmY`_XYl`c_b]ndQ_|`S^p_{_M^bfP_z__ep_Q_i^W_i_\[~[Tfg_O_I_A_K_U
+_`@J_j`DSN\cco`W_bdF`A``UT_P^PmA_Pbm\G^gZTZ{^q[vdL^|doZr_A`L_a^q_@hA^w_L_AM|_i`@ZM_Y_sZA_^_S\D_m_Yex_T_Rhi^g`S
+^q`oYh^}^OWY`Q`p[E`R_f_dcW_\_MeMYL^d_`ge_L_]bvee\^_E`S\i_K_N[H_s_t_nIfSxxzreuhin)"},
+}}},
+},
+{10,
 {38.125, R"(
 \wbO\ubM\rbH\xbI\ubJ\rbD\ubF\ubM\sbF\wbH_\bG^h`V@CbwDWbp@jbqDobmZE_`)"},
-{{
+{24, {{
 {3.0625, R"(
 _G^a_v_UaD_K`__R_^`LZL_c^M`uWy_Z^i_yTO^hZp_Z]shS_N`L^u_|UH_~a@`f_^`^j\c@_Y]|ik_Z^d_DVD_oiS_[b\K_eHdx_d`d_c^cab
 _A_o_nbMbD^h_{Xr_f_R_OY~aAbC_]_Hk}`nXv`T_p_}`Ga@^R_i^l^VbJ_sbmcU_W`H_y\}_pVr_P^zW{^[bn^`_l_O^|bQ]r_n`_^n`b\D\S
@@ -209,10 +269,38 @@ _^_H_W_L^{_{^}_M_K_Z_Z_s_h_q_c_X^^`FaF_l_UaV`H_@\o_D`U`\_e_R_e_g^r^o_X^g`S^y^_`F
 _g_^_f_\^{^a_g_c___J_V_W^i^H_V_V`y`__r_[^]^d___c_[_T_c_^^yb[_Q_j_c_[_c_c_^_[_`_]_]\F`L`I_x`U_s`S\k_e_{cdfumLok
 oVpbwEz_~y)"},
 }}},
-{11, 24,
+{24, {{
+{3.6875, R"(
+]E_n`\^}_r^@az\xbV_M]v_C`GVT]K\G`o_qcUbZXeUxT[eK]T^s^j^|_taO[^]XYE^Ta~b@^ZgE\m`Kbl^OWpdRfyjPUtWT^s`t_e_@^|^kZf
+arcuan\PbH`U^x_Nbp`O`__h`|a@ZEXzdk`Q^V\C_M_E]X_Lbz`A^Jb~ag_e]GaIa^]t`ecV]z[RaV[S\W`u]BZb_v`lbnbq`w_w]j\K`s`KaW
+bg]a^S^O\I\}aI_z]I`c_[bmaf`q]y_]`{[Z]Sbpbo`W]M_Va}\r`c_x_F^@a`^h]q^k[hbChBak_]X|]UW^jh\T]E_QeS_V`PaKabbPbY^p]\
+`f]X_wUrYz\Qb]b[eP]OX]Op^|`j_z[j_}^lbia]Z^]\_P`W_L\Z_lQG^DOLb}Xwcq`T_qiTbn_Z`kZD_j_c_K`Hey^\^v`z_f\X]|RsiAezbS
+gxTMajgkkt\e]x`lqn_SaP\_]q\`bI]}]t_`^z`qVh\vvN`rZO`b_YiK@@^Zd~`wD|_d`o^k]M[S]w^g`C_zaA^Rk`]~c]^v^u`Dnp_QcsnN\D
+_H`rcsVyXFhe\npojXOAUx\loi_r_m_^_]_b_U_r_E_y_N_g_g_m_O_@_Z_p_Y`C_i_D_G_b_a_p_g_o_]_V_b_m_f_d_Z_\___`_\_`_\_Y_c
+_]_Z_j_X_d_a_f_X_f_Z_a_`_^_P^x_`_b_\_R_b_Z_]___R_`_`_\_a_d_^_s_d_{_^_[_d_b_i_f_W_U_^_u_`_f_f_`_f_^_a_b_d_a_h^O
+_i_]_v_b_U_R_yaT_P_c_`_q_a_z_[_o_u_Z_b_f_c_M_YWCbzb{bWdkcIVCcOPGYJg_ei]^cDa]gl\VaVUk]ekVea_OU|)"},
+{22.375, R"(
+_Z_`\P_a_a___b_bG]_P_Z___mVO_\_^_`_____`M\_`_`_\^p_y_j`C_y_[_N`]_]^X_b_u_`_[_L_a_g_h_U`F_`__^K_d_Q_\@D_U_X_`_K
+_Q__^m_]_`_^___a_`___Z_U_[___^^}_]_e_d_a_T_[___Z_P^W_{^b_Z^\^i_c_a___^___V_~___e_v_b___[_p_j^x_F_N_^_d_a_Q_a__
+_d^{^K_S_]_P___t_]_c_q_E_G_T_T_S^bT{_]^x___F_^_`_p_X_S_N_I_D___[_\_[_Z^a`I_e___f`G_\_b`W_l_b_Y_Y]~_c_i_F`m^n_`
+_R_w_\_Y_^_^_U_X_a_Y_X_[_h_Z_X_jWu___b_`_\_\_`_b_]_Z_s_I_\Z@_WQYN@SEUU_`_I_^___^_`ZGRMTR_a_WNc___aWX_`^{`I_l`G
+`]_r`S`I_^_b_]`Z_d___c_\_{_z_Z_d_b`E_\_`_f_`_d`_`^_S_}^[_Z_Z_`_X___^_O^U^c_u_^_m_`_p_X_d_]_M_j_u_l_b_T_Y`f_s^e
+_i^j___[_Z_c_j_s_L_L_f_h]Q_d_`XF_X_@]l[g^u_`_X_]_f_^_`_\_@]W_d_a_]___vYx___l_T_c^n^v_o_d_D___Y_W`t_R__^^_R^{_m
+_x_k_b_~_U_J_J_o_X^u_I___c_h_}_Y_u^~_Z`^_[_m_c_d^v_o_L_U^k_A_C`W^o_Q_[_\_N_o__]X_l`F_d_W_M_h_d_t^T`H_\_p^f_n^t
+^p_T_n_b_g_q_j_d_^`Z_M`u`V_D___j_J_s_W_A_S_f^`_[_V_e^k^w`C`C_F_^_h_a_r_^_\_\_X_z_l_P_d_`^x_e_a_n_B_C_S_M`B]q`B
+_b_W___p_X_a\w`M`C`S_U^f__^u_i_W_f_A_d___X_h_f_Z_[_u_U_e]v^i^h_d_b_U`A_C`H_M_h`Q^wTG_{_A_V^c`K^w_]`K_j^N_j_Z_I
+_[_Z`L`I_i_\_^_~_~_]^c_V`[_l_q^|`\_`_]_d_N_g_a_z`C`W^c_c^{_^[Z_d_e___S_c_`_^_`_c_^]T_oaV_]_k_a_Z_f_d_l_\_cRG_Y
+_a`z_h_h_f`b_y_M`E^b_`_b___b_Y_]^z]o^M`J_]_\_``z_]__a`aM`C_Q_\_y_qaL`N`F`q_Gb]`ibDa|aB]t`L`s`]^o`\^z)"},
+{1.3125, R"(
+_aWU_J_[a[^Y_hZnce_bUbfj_PDk_R_iJ{_R_Y_egU_l]ygW_W_nWE_baL[V_H_OZx_s_Ndj_\_P^S_hhb\{_j`Zir_R]wnFTH_a_Tix_F_X_h
+e|_}_Sbe_vSa_{_AjB_]_a`MeB_[_Q[~\xb[^W_nVM_u_Tsu_R_aVy`A_W_d^s^Y`uTC\z_^^^my_^_JlD_f_pUI_[`D\a_XYuc[_OcOcU_ad@
+`O_bfD`A_`mB^c_Lb[\NXD_u_ZZo___[_i`rU{_P`GZd_pXF_\_O``_vkj_J_ZW]_^_JGF]M~psroTml)"},
+}}},
+},
+{11,
 {37.0625, R"(
 \tbM\nbV\pbQ\jbQ\obO\cbV\obO\jbN\mbT\jbM\lbM_\bK^f`XDKbq@Cb}AJbyBEbuZW_`)"},
-{{
+{24, {{
 {2.5625, R"(
 _`^q`E_j\v\E_c`I\C\w_W^]`M_Z_QZEZ}_q`z_ZcyTJaAhr^rOy_aZPeWhE`TaGYs`m_Gab]@`h_An|ly_g^V_dnI}}\mQa`OSn_aaV\VgE`@
 bE[P^|^u]}]r^j_HYbbA_[bQ_\d@NJ[H`\_ghd_Sj_a]ax_M_Z]U`_aEb``m_[_O_`\K_R]E_s^xjd]AbD`soq_dYS^W^K_u^S^c_s]r]XZs_l
@@ -247,10 +335,40 @@ _c_b_Q_\_j_\_\___q_Z_a_e_Y_X^}`I^Nad^o_V_Z_h_f_]_a_O_B\jby_s_Y_]_]`A]j^j_x`d`N`Z
 _r_p^a_X_r_q_{_Z^f_l_j_H]zaP^d_h_O_k`_]jaA`E_^a]]`___a_]_^_c]daZ_[_f^x`D_`_b_`____^w`F_^_\_q_j^D_H`]`S^q]s_q`{
 ^`_g`K^F]t^r`@_e]Y]n_@_J`K`^`~_F_eZt`b`N`M_Q_U_W_@`a`Y^c_a^Y_n_W_g^o`G`L^v^Y^F^@_L`G_{^vbR`\dalcohpSo[rhzU~q}p)"},
 }}},
-{12, 24,
+{24, {{
+{3.375, R"(
+^c[y`v]k\h_sd{\_fB[nYY`__Q\u_R^^^\dv^Sci_\Lt_k^k_B\_[qa`\n`CWp`TfMbyXBayapf`^sbldS^I\C]|`omJ[YYi^gbd^X[R`C`A\g
+bNaiaWbdaf]sYu_ReU^IaI]@[k^dYj^He|_T^r^ddYbe`Hc|_raI]H^F`xaI`k`v`H^]bz]G\ebX`m__[w_i^k_pZldS`Obp\}brac]u_\^[ak
+]S[~aN^V^v^J[paH`r_@^|`K`Ab]c``c\f`[\b\i`]]qaD\Wan]nbw]r`z`\dz^P_gb{_j\sat\YaCaP\QcAeI`P_I]^[iaZ^Wbh^I^o`Y`WZi
+_gcw\OaUbta|cm^Qa_`_]ogt\Q_m_Ag@`C^gcf^I_s^_`hb~`}^C`hdO^\]xXO\_bBa|\BPFac`ta~Sc]RcJ^i]V]d[T_[_Z]m]ya^aZ^wYbkG
+\Qd\]Venil_D]Pgap^bMYm[J`b_rNC`r[`aP`G\YYIaJ`{Q_^le_[idry^]^^riPNu^ye]`i`R_eId_bjj`I`VaEVdXG`tl[a_aJ_tY@Mmaman
+bzod^UZZb_^Y\{Y{\GJS_b_j^oXA_{_ogSV^Z|caLA\dtnT{^I^tl|`pR}oqljazli[\[{oGVw_q_C___C_Q_X`M_m_h_^_^_c_X_T_]^}_m_m
+_P_|_Z_R_\_\_Z___[_[_d___V_V^o_b_c___Y_e_`_f_f_T_a_e_^_m_S_\_a___^_V___Y_c_\aC_^_d_V_V_]_Z_U_]_\_t_a_m_[_[_`_\
+_\_q_n_c_q___N_P_X_m_k_c_\_r`E_c_W_R_[_}_P_a_w_\___f_Z_F_^_I^}]X_o_o_v_K_]_h_a_g_\_Q___O_q_c_dnHsEnC`nbQdDgym}
+@aXncM`l]qUcc^eI[c]|]S_db|_k^@jB)"},
+{24.6875, R"(
+_|_`_t_s_]_z_W_U_^`Z`N_t_Z_Y`q_L_A_f^~_X_O_f_^_f_h`F_c`P`A_g_Y`e`D___h_n`[`F`A_G_s_]_V_o_d_`_f_M_d_r_`_h_j_L_S
+_m_W_x^t_a_\_h^r_e`n_R_k`M_|_@_w_\_^`p_e_o^v_Z_``C^P_e_]_\_K_`_d_[_P_S_a_V___[__TT_w_b]z_e_]_y_j_[_`_a`J_Y_`_u
+`D_J_V_g_V_^_J_G_U_b`Z_d_|___[[b`D___V_d^o_P_\_s_F_~_g_N_n_U_}`[_k_Y_O_W_T^p_^_i_U_W___I_d_f_^_S_|[|_o_Y_W_[`Q
+_u`H_\_j_g_R`d_X_s_\_L_R_V_i_k_X`H_M_p_n___cZs^}_a_@_`_[___a_K_b^d_^_c_c_k_Z_V_d_Q___Z_W_\_\@|_b_d@A_Y_a^M_k`A
+_o_i_|^\`K`S_g_T_C_{_Z]u_Q_`_k_O_t_]_s_Y_Z_G_O]z_[^g^a_\`B_G_B_]_`_v^M^l_U__^v_n`m_t`C_h_B_b^y_^_d[__A_d__\v`G
+`I_`_W_v_A_p_i_U_p_R^]_]_d__^W_\_Y`A_`_]_I`]_]_]__N__]_Z_b_g___]_d___`_`Wv_i_v_e^{^h_h_X_i_n_f_Y_c_O_v_h_R`M_p
+_Y`K_h_Y_Y^p_[_\_`_b^g_]_a]p_L_^_^_[_M_Z_g_Z_W_x___S_a_d___m^|_W_u_M_[_p_v_X_b_v_z_R___g\c_@_]_e_h_V_E_q_Q_c_H
+`O^z_V_j_v_~`M_Q_D_u_r_z_z_c`A_D_]`B_H_k_j_t^V`D_j_[_L_j`S`O_g^|aE_j^s_`_I_H^V_g_Z_h_u_S_]^{]|___\PU_]_[_j_`_^
+___c_`Zx_^_`Vi_j_[__LD_Z_c_____^^d_]`G^v_n^d_w_e_U_F_|_x_i_S_W^g_J___x_P_g_T_b]r_c^f_]_P_A_c_^^x`l_`_a_a_{_b_^
+_b_k^x_]_Z_`_Y_`_T_b_y_\^sYt_V_Z_w]|_X_^_[\j_T_R_a_`_`_[_^_^_g_\_a_T^c_R_d_h_U_T^t_{^__f_l_R_B_|]n^o_k_g_[^m_e
+^p]Z_a_[_\_K_v_j_j^y^T_c_k_V_E^q_[`F^p_S_f^|^{___H_M_v_i`o_U_P_w^l^j`o^e_~_k_^^U_TbF_HaI_a_a_o`T`O`p)"},
+{1.5, R"(
+\NcA[v_\dS`[\m_K_X_g_ie~_h_R_EgbbaZO^___Znh{_L_V_v`Y_{^z_K_PYi^}_W_l_BbR_j_T^aeziW^H_E_\WA_t_V_aaJeHez_vdVfK`H
+`N_Y_l_wYZ_]_Z`DYe_X__`SWr_c_Y_vZMYyak_Q__d|Xf_i_WYtZw^e_@`|cy`d_{gsbEbn_nY~an_u_o_g_v_ykI_\_S_Re[]w_ghX^m`w^{
+eb^X^ocv`K_a`wTi`~_g`b^e`h_c^HVRiw_a_G^F]K`C_m_qX~`N^v`l_sdk_s_c_W_rWHSE_Q_@crY@_}_V_W_FoD_Z_h_Xm__h\x^r[R`Gak
+aGgc`MbqW[_z_p_Zaz`V_\_j_okP_Q_W_kV[^z_H^x_gLJ_p`F`bYiFX[E[s~njMkHlBmr)"},
+}}},
+},
+{12,
 {38.625, R"(
 \qbK\hbO\obI\rbT\rbL\rbH\sbL\pbM\ibK\pbQ\pbO\sbM_\bK^i`UBCbr@ob{DJbo@BbvZc_`)"},
-{{
+{24, {{
 {3.3125, R"(
 \^`L_M_E_nNu_s_saA_i_]_f^lay_P_J__`CoW]n_UYv[`cJbZ^ga]_X_Wrs_O_I]~_r_lM]_`\kdF___Q_SPM_z`Iezdd]I^x`W^n_s_TYh_O
 _CaG^m_oap_J_Dcm_n_f_P^z\f^zZm\Nby_U^M_\_\_n_q_i_ObS_V__n[^Tam`O_b_r_U__Z~`PcX_t]\`J^vbE_K__aW_V_Q^|`U_w]^_J]z
@@ -286,10 +404,40 @@ _F__^t_\_[___O^z_p^I^n^`_d_f_[_X_\_`_g_b___e`I_P_a_Z]naE`Q_~`g^R_H_c_I_Y_S_A^s]Q
 _Y_`_Z_l_`_f^{_`aP_o_X_\_y]^`hbG]S_k_n_V_^_e_e_k_s^Z_r^y`m_`_e_Z_h_O_o`R^z_F_[^v^w_Z`K_r_l_W_U^Z]y_e_`_U_c`|`Q
 _Z_e^e_Y_[^Xbe^^\pau_M^|_S`O_q_P_V^u_v_N_Z_R_g_L_a_HaK^z_q`C\i^z_k]~^r`W_N_ybIcmhrkHl`p^qRs^vGx`}V~n)"},
 }}},
-{13, 32,
+{24, {{
+{3.1875, R"(
+Zwbbd{_cVF]Gd\^q_Cbr^pcb[w_U`e^e_T^fb^cQVN^TjCV@\s_SYt^dkSe^Za`Faj\H`lX_hW_f^w^z_RdYc~^|jC`sSEWV`}]NbM^WWr\v^h
+bY^[Xo^va|Wc_I^~_h_fdJXxYrae_Ba^^Cbw\y_bbCd]\x^^bi_OZa_baVdM_Y^d_a_UambvYj\W_`ex`Mbk^K\[b`\~dJa_[_aT^{as^B_x_p
+]n_K^e_[_E\B_`]~X@_taC_{cg\``^]V]M\s\_`z^f^L\z^O\S_X`e]n^t^{`[aWaq^]^p^H\RVw_q^O_fejah`_]qaTcWaD\nab`N]d_N`U_]
+Z{bo_X]c\K`T^X_FcL`]eyak]scO`J\u^Q^m`l\U_L`{`T_@fDZk`r]Q]X`nl|_q\t_fVdYO\]bj]gaP^r_p]a`~`I^]_t_YWGbO`O]FaM]Uni
+^k_T^@YMcdSdWF`P`ub|`]ZIbS`X_\_Q^ue``L]}]\bD`|Yf`wbw^LxIcZH{f@`}\dWua_[MYq`W_x^__V`A\H]i^|^{^fDe]~\P_w^ZUdPHhW
+]TcBiqb\`Va[^r^|][_jTVbf_r`j^J_KGUau_O_|@KdL]}PV_S^eUsaVb\ep^V`]]F`xs^_Ba\\^pnpCapQm[sltTuXxnr^gq\\d_u^d]Gas^]
+pZrUT{^[tdXU_R`@_h_R^}_D`O_s_D]X_r_h_^_f_`_S_a_Z_q_o^n_a`K_U_]_a_Y_U_a_c_c_Q_g`e_b_W_R___c_e___[_a_c_j_Y_Q_e_d
+_`_]_f_b_U_]_`_\`\_b_\_f_c_^_]_Z_a_a_a_Y_b_`___c_Z_]_o_]_f_i_u_m_y_e_g_Y_[_[_m_\_^_Y_b_]_^_V_d__`I_D`U_m_[_J_P
+_X^n_z_X_c_Y_h_R_V_i_j_w_{_Q_A__ig`RVL`lgofJ^|asgONg^fXA_jgTiuoIa_jrV~\{cGdjNvdN)"},
+{18.4375, R"(
+`K_]_d`j_a_j_M_d^{_Q_a_q`S___V^o`G_Y^a_^_c_f_j_j_L_V_^_B_k_L^y_\^h_P_W_K_U_c^w`@`l`w_u_R_U_T_]_H_\`B`P_a`[^v_^
+`c_b_n_^_A_b_O___e_W_`_Y^{^n`z_}aD_g___`_l_^_a___\Ea_]_U_b___M_]_Y_Y_a_d_____b_c_c_Z_k_C_`_K^m_a_s_b_}_`_]_d_Z
+_`_`_\_^_`_NOQ_a_d_R_l^z_B_e_]_X_\]I_f_J_v`a_e_z_i_P_g_Q_\_z`I_F_r_B_A^m^~_Q_[^v_R^k_X]m_n_n_h_p_[_T_`_b_U^~_T
+^L_u^Q_\___\_b_Y_a___M_Z_jBgEo_]^n_^_a_]_d_[_[_Z___m_^_a_TV[_a^n_t_c_J_Y_r^m^o_[^j_Y_j_P_i_T_k_c_|^m`L_^_^_a_W
+_`_aDr_cJB_[_a_`KU_cIw_O_fCy_U___b_b_`_a_g_F_]___V_Y_Z`J_`_P`B_U_[_Y_c_Z___\_``Z_n_q^W_P`@_@_Z_b`q_B_^`c_p_z_l
+`U_d`M_d_W_P_D_W`p_\_q^{_V_g]d`E___@`H_b^`_`^y_W_d_^_S_d_T_a_Y_Z`I_v_}^~`Q___W^^_f_g_M_\_h_^_b_e_____i_^_d_\_a
+___[_f\U^v]i_v_c_e^\_]_i`h_d_^_i_h_z`K_^_B^t`N_g_\_q_j_u_g`@_x_i_f_h_a_Z_E_]`N_y_U_o_f_H_A`b`d`PaX_m_`_j_W_l_`
+_R_X_[___g_g`X_j_w^f^t_i^@_`_^_^_Z_Z_K_d_c\t_g_[_\__^V___X_g_Z`]_i_V_Z`p_W^M`P^o_H_q_X_Z_T_P_P_g^__m_T^q_k_R_Q
+_Y^S_x_{_b`W_Z_^_\_]_R_m^i`e_q`w^|_i_c`g_a_f`L_g`__w_S_T_r_J^[_g^q^y`E_f_a_c_Y_a_W^}^z_f_E`I_T]x_G^I_q_^_H`H_]
+`H__`H_X_S_m_z_v`H_Y__@F_^_o_K_`_G_b_R_Y_g_`_T_b_\_d_^_g___`^i_V^[_^OG_`_^^g_c_`^t_`^{_^_i_b_\_\_[___]_c_u_]_U
+^}_g^S_F_]_a_O_o`[^y`C_I_`_T_D_o`W]v^c]x_e_a^Y_k_[_rarbo`e`Q_UapaE_s^bbB`W_E]l`dbq_w^T`@]x`W`~`Yay`q)"},
+{1.875, R"(
+cVcz]d_P[oWs]O_X_\_\flZW_Z__iBXc_i_s_o_h_W_Q_rUz_S_M_k_O\hbQ_c_R_d_l^n[{_U_R^y`L^\_ebfc[`d_n`g_jftao_`_VWV`w_P
+_X_`_o\ZdP_`_U^hcW_HOw_R_X_[fY_@__^n___U_U`S`YYl_]_R_mmy`Y_m_i^[`L_V_Sde^|_c_[gA^xWEd[_Q_nfK`X_[_j_y_NZ\_p_C_h
+b`_wXVeS_T__iEZH_U_a`raH`A___Qf`_u_abU_I_[_s]XdB_D_d[XY^_p__`sYv`@_]]|eJ_\_f`dX|^~_a^o_FY@`g_|aE^}_j_g_r_cVU_Z
+_V_NXL_Z_i_[X~_`_\_pZU_b_d\w]]_Y_Wbo]L_^_O_`eN_`_g_QgO@iHoprvbuSq~oqmA)"},
+}}},
+},
+{13,
 {44.3125, R"(
 ]Ia~]Hav]Laz]Iat]IbA]Lau]IbA]Da~]Hb@\~au]Kaz]Fay]Aa}_\bA^o`OGYb\H[bU@AbdG^b`Zb_`)"},
-{{
+{32, {{
 {3.375, R"(
 _O]R_zZS`Obf`c_[_EmL_M`F^U_[_tZ`_^NG_unG]SDy_u_x_Hot`s^j_]^y_X_[]CaU_odt^N^t]I_hcYSk`s_\_m_V`CNf_QpY_TRPawwL_M
 \Va^SyfP]i_b^Y_\_i_f]{_W[J_S^J`f_jdhfY_F`m_Z_^`UX}_UZ|_`hHgff@_j^w_zfbco^A_c^X_X_[cK`S_]c[^iagay_k_Q\G_O\B_a_[
@@ -343,10 +491,55 @@ _V_A_H_K_b_b___Y_]_f_y`B_l_i_]_Z_T_R_ZaC^n_Q_S_U_f_[_Y_^_`_c_m]V_YbA_J_U_]_^_^_[
 __^x_d_\_]_e`S_n_N_U_\_f_^_K]J_c_qdT]E_H_\_g_[_Y_Y_I^|^q`R_^_N_l_}_{_g_c^m_X^j^E^T^@_N_]^K]|^u^u_d_b_B_e_s_Y^n
 _n_h_}_`_L_s_u_Ial_H^X_n_d^B_C_y^c^ra^_q`Y`xdlhhl^okoboxrgvQzd~a~{)"},
 }}},
-{14, 32,
+{32, {{
+{2.875, R"(
+`KaEaLZmVlbIeL]x`]^_Z~c]k`_s`o_U`DaQ`Q`U\HRBYR\[KaMm`B_E_EdpPw\s_h_j`B^a[d]RXE_o^n^`Sp`LR\`ZdY[jaG^bae[P\zeO\X
+duofQ`_f`YcJ\CiQce]e_J^tcMcZbnbua^^d_dgZZm_j^qbi[lad_W`ecJ_QgfcA\_U\Y[_J_W]b_Fax[^_a`C]u`Kcu[v`KaW_xbAgIZbeW`j
+`W^S`{_L][\Jai[}d_aQdv^Y^q]~_CaA[XaL`X_t\b\Q`de`]A`G`f_@]N]}]D^w_Y_D_l_naYbIbw]@`F`I]m_{_W]o^u\Z_U`F^l_g\D`T]Z
+_P`n^D`Z]W[]aX]Y^}^f_k^l^}^c]TblaoYq[w`A_a`S^{afbJa|\a]e^|]Y`S^[U[_a]h^XaOeW`}aOad_H`t]u_Q]}aPasadYpcQ`B^d^saa
+]N\U_JcZ`n^O`J_A`Qk[]t^h\sc}c`^u_q^x_Ta_]n`_a^^y`G]zaj_]_\`O]]b@_Yba^G[iae]lcE^w`ybMa]]w_I[MXn]s^Z]L_kaY_D]C^z
+^|]s_BhyZe_W^|`{_Rdt\EaJaZ]@\YdJ^~_yLa]e]KcrXU^^_G_MeZ_j_haAct]da@\KaxfNl}`g_Lb}\I]mcK_O^}ZnY]bi_o_ypz_g]]dugW
+na`F`^[T^gY~bwWwbI]Q\F_~YPLM^W_g^I\|Y}YS^H^scgR}_R__`AfB`^_R]mmwSq_q^h^]_WJccTjq^zad]F^kOHtE`W\bYia{pvhc`n`YeC
+NJ[[^X__@}]@biTsQqNV^u^_fR_NAsaBOk\e]R`I_lWuSA`D_K`HdzYPRG`O_dXaQTYf^m_{tTaobAR{@Csy]x`hZJ]yIn]bpRbuaXbkaIdNVi
+_CcafFaWIJku\x^ub^fObjXQXDrVgp]l_~oRRjos^\[\l{ay`ffLFK`~Z_RJ]kcd\|P_\N^aKyhD}F][_X_q_\^}_]`R_k_^_[`I_D_z_c_Z_n
+_n_i_S_E_G_O_I_\_j^}_M_T_\_|_a_V_S_Y_W_\_]_\_h_V_a_\_O_R_^_W_[_^_V_^_a_V_X_]_g_s_L`F_R_`___[___c_[_`_m_]_[_b_F
+_\_^_V___]_`___e_]_w___H_X_]___c_f_s_a___b_]^w_J_g_\_M_L_]_W_`_G_V___b_c_C_\_^_U_^_V_T_x_f_]_d_b`{`P_]`M`H_T_J
+_{_f_^_i_\_g_b_UbK_k_f_n_la@_j_w_W_j_n_y_e_h_b_G_a_U^e_Y^p_Y_h`d_g_C_`fUb\d@oAdPJ|bDiDhvSOQzZsb]bwZebZ_g\R_dfn
+e\eVmA]_`BcRfJdVGg`nGPi@)"},
+{17.3125, R"(
+_u_]_R``_T_]_I_V_P`c_o_{_c_q`@_`_k_D_u_p_]_v___]_k_Y_~]q_]]V^y_x`Q_Rb]_z`[_]___lb`_W_a_k_`_Z_k_f^h^n`T_f___m_^
+_^_^_b_]_G`f_U_`_f_h`o_z_v_y_b_U_`^{_]___W___]_j_V_d_Z^i_Z_[]r_^___`_d_d_]`A_Z_\_`_}_a_u_E_r_N`V_i_}^x_V_@_M_r
+_g_h_e`T_@aO`H_a_`_``^_V_~`]_k`b`B_o_r`C^d`k^u_a^[_@^~_d^i^l_`_c`w_J_a_K_i_v_l_{_h_h`D_]_M_U_j_M_Y_O_a___c_h_a
+_Z_^_`_d_^_^_`___[_e_S_b_b_]_c_c_a_X_e_h@D_P_[_a_ZBc_W_X_d_N_G_^`y_d_]^|_[_^_d^x`e_I_L_Q_F_f_g^f_U^P_`^|^W^f_Z
+_d___Q^Z_{_a`]_q`k_^_v_b`V_N_[_o_\_G_l^y^S_^_b_J_P`C_W_W_`_g_`_P`T_S_\_[_s`o_L`L^z_``P_C_P_aaO`A_`_`_g_d_a_j`V
+_e_^`I_b_[_a_`_``@`O_{_^_`_T_Z_W_n_X_``I_Y_S_s_XZs___h_g_Y_X_P_g_L_N_M_b_`_X_c_h_k_]O|^}_f_Q_^_`_O___Z_j___^_L
+_]_X_^_c_V_U_Y_]_Y_O_^_W_`_b_]Fl___N___YDS_^^t_F_n^q`I_U_y_x^jZo_S_W_f_M^y_Z]z^x`^_G_I\I_F_[_U___k`C_s`O___k_X
+_[_i`A_a^y_W_e_oXI_Y_S_j_C_{`I___r_\_i_T_d_U_U_B`F_h_Z_c_Q_v_l_W_b_X_B_Z_T_u_^_c_N_c_\_W`R_N`A_h_g_b^[^r_\_`_U
+^V_FaD_f_[_j`B`\_Q`D^_^i_E_W^g_g^AYw^^_A`B_Z^v`G^{[s^W_O_Q_A_Y___A_a_g_l`u_s_g_r_TEk^x_``@_b_vMl^w_ePWKO_^_aQr
+_[`@_{_`_Z__^}___a__SG_bXTGaR{QG_Z^|^\`J_Q`a_]___Y^w_Q`@_W_d_r_c_k`A^~_m_f_h_O_i_f_n_Y_e_w_A_e_c_c_a_\_b_[___Z
+_b_^_`_[_[_b_G_h_\_d_`_^_b_[NB_`\x`N_P_b`E_V_^_Z_b^R`S_n_Q^z_a`k_g^R`Z`P_n^]_j_z_oXN`U`]_]^|_O_y_Z_CZQXe_f`A_s
+_~[m_`_h_\_h_e_e_e_f_b_b_V_a_]aT^m_c_P_c_f_[_~^t_`_o`W`i_i_T_j_]_j_b`^_J^Q^U_U_g_a_t_]^T_e_o_^___d_[_d`L_x_h_d
+_b_k_c_a_c_\_a_b_U_^_^_a^h_\_Z]C_Z_^_j_b_K_]_e_`_d^pSY_D^|_Y_T_U_M_R_[_R_q_Y_I_M_a_D_H_M_f_d___t_Y_b_j_d_N_]NB
+_P_`_]_j_`_I_h_a_Y_[_N_____^_`_b_`_d_U_`_c_]___^_c_a_`_`_`_^_e_`_]_V_j_c_____b_^_\TH_^^~_e_]_\_O_d_a_`_\Gk_Z_`
+___\___e_^_`_Z_e_\_ZZ`_g_\_t_T_`_W_R_a___k\PV{_[_s_e_`_e_f[s_N_D`Q_U_f_e_\Q[_q_Z_iKs_^_XI]_V_k_L`B_\_X_X_^_T_S
+Ru_]_e^k_eOV_Z`c_d_i_e___O_L_V`A_l_U`Y_`_i_S_g_|_D_R`L_}_o_c_]_j_W_@\l_^]W_^_J`R_j_q_e_h_`_D_l_d_R^b^h_a_g_l_m
+^~_\^b_\_h]s_g_a_^_e_K`C_R_Y_l_O_h_Y_k\V_eKh_]_e_]_J_V`DUC_a_O^a_^_X_YRDTU_[_p_G_i_[_n_F_RUo`G^K_]_b___b___g_[
+_`_c_b_b_]_q_b_`_j_\_]_^_\Ut_^bk^W___Z_s_a_^_b_^_}_]_]_D_N__^}]y_Z^~_Y_^_i_\`C^~_F_k^~_t[c_m_i_p`]`J_N_U_]_[_i
+_A_e_\___j_k_g_Q_e_c_l_k_e_Z_T`X_f`i_\_e_a_H`J__`F`n^W_Q]y_d_a_c_s^K_x`x][_^___}_T`r`O`saJ`w_F^Y`T_La\`e`Y^[`F
+aR_V_{_zaS`e`\^\`_`A`W)"},
+{1.875, R"(
+_f_Gcp_[^}_B]\\L^X^peWZS_J_g_^YMgf^f_[_[Xk_e_d_]_ghd_i^u_z_o_W_h]~_g_`_B]WdU_R_`a]ca`R_v_iZl_}`U_l_a_N_f_bXg_m
+_r_X_J`[`F_V^r\s`C_e^k^TZ_`F_e^pWKYq_C_^^KZrcZ^o_ifA_C]L_B_\Y{^q`e^~_^^z__\ScN_y_x^R[efy_}_re^]C_h_`_NVteU_Y__
+_c`KTS_e_c^g_@_m_r_h___W_V`Wa]_b_n_R_MeZ_]_h`BYuac_`_@_I\Oav_[`L]K`E_a_b`AUxaG_i_J_n^{c}_Y_o_f^tfa_J][ch_C_M^v
+bJ^v\Q^^^hZx\J^m^d_hcM_Pf\^b_k_]Zybh_K_Z_Nb{`s_S___}_g^^cd^b_B_Q_ifX^[_M_b_i_XS[_r_]_c_tZA`I^I_]_M_h]ydg]A_W_e
+_M_e_b_@fG_k_U_U^ygS_____b_aYN___Y_e_OYy_X_g_pYEb__[_H_qZTbj_[_U_[TJ^Q_b_X^ujS^M_Z_f_b`@Zq_a_T_]_r\c`G`hfv_t_\
+_G^x\h`H_YV[`E_r_V_[gu`T_D___Y_\_]Vs^u_\_f`Hiu^[_Z_g_i__NL`Y_]_d`YUV`h_W_h_e_\hK_g_X_U_Udo@{Pe^Uuj~vvPoepYl^nP)"},
+}}},
+},
+{14,
 {35.625, R"(
 \Obf\[bd\dbh\]be\]bZ\Wbd\[b]\VbZ\`b]\Tb[\Vb`\`bg\cb\\^b__[ba^d`Z@BcT@VcJ@hcGAKcJZY_^)"},
-{{
+{32, {{
 {3.6875, R"(
 _B_J`v_Y_U_L_g`[[O`]br^UQQLb_oTZ_zVL`T_k[gGvaN_]Up^R_dpt`Y^|_o_dbU_lYe___Y_v_maPaT][^T`qlokZ_NSo^kg^ZF_U_QnrZC
 _aW@aY_Zuq`l^j_k\Pdn_Obh_l_T_@_z_Pci\v_|^SYq\e`C\^^yYAZZ_bb@Xt`[_sYt_A__\q`x]i_d\q`~_N^@_i_``E_f^qcZ\P_j^^`P]x
@@ -401,10 +594,55 @@ _^^m_j_c_h^y^p_`_X^i^y^E^|_X_^_`___c_m]x`r`W]{_i_e_a_a_^___]_a_a_i_D_\_]_w_Z_]_a
 ^L_haG`]_k_f_d_b___W_\_U^v]w_@_c]~aG_b_[_\_Y_]_Y_^__aF]y___d_P_p_X_c_`___`_c___e_@_l_c_`_~_f_Q_@_g_e_j_f_H_L_g
 _{_]bX^q_o_u_a_W_^_^_j_^_H_E`C]D_k_i^~_V^g_z_i`H`B^q_Z^}_G_b_E`adMiLgwkrnmntqwvEtnx|}I~y)"},
 }}},
-{15, 32,
+{32, {{
+{3.875, R"(
+_Y_xfD_LYc^M^u[H^jexsub]Wkde\z^j^Vbl`RbHWoYGa^ck\xbp]AcNJldC`F`OaM`P\h_lWiag_{dU^}edFgeljNdhYg`]_d]G]wZbUv`K]j
+bRaHYs`Wa_ljX[_c`v\x]j]v_w[r]v^ZcB`UbDZwbAX}a|dm_B`z^S`qcNZAcu`LZR^|aWc_]]`odb_y^r^J`nb}_F_K`G`kak`L_lkl_Ta{`f
+a~_[ahad^z]}]R^W^sbD_gbXb|\gZ`\y^u_]aE^v[\^_`{_@^N`W^I^f]X^t_~`I[S_ta|_C^}`|_S\_`W`n_U\z`v_Ock`M]mat_Z^\bj^J`s
+`A`Y^P^J^XZD`n]j`J_L^daQ]Q`{^f`F`q^M]A_I`x]c`r]R_X^G`q^Ha{]g^R_|_M_V^X`U^kcNa^aL`Mbk_x`Iad^A_p`YaC`|`e`XbF]z`q
+`z_F_r]]`_\r`b^v^y^n^nbWa{_N`d_]^w`J^l`Z_@aN_Yan`M^y^D_p]r\X`G_O_W_naH]yaVaK_W_M^P_|adhC^h_k\@\Q_h_u]b]d]~[Jam
+^K`H^p`}^faJ__`n^[`G_Pa@c^]o`M_A_b]u`n\I^{\__|_p[u_t_e`\as]^_P[Q\[_h_v^W`K^beW^N^~_H_O__bJ]C[N_i`Y]O[ZdISO_z`K
+bW^t_E_a`_^N^Re[cziw^j_Z_O^}`L\{\a_p`E_r\iZxa|eF_hc@\UehY]bicP`X\[fq_f_k^K^EaO\@^EOu]e_ab[_k]zVEab_z_w_O[J]F`E
+\O^YeU]Z[ReSvk^O_n\TkI`D_J^ZdocxXsZeio^X_mWp`AckjGj@_@dS_`\Xg^\T\J`Ze[`I[T[`\jZz^bdWhl^X^IaoXRcuhGinjV`f^uls^l
+Wmidmt^qZf_gaBbR_{gZ_Dbca^ki_W@Dae^o^Kb[aM^X^}c@acbZVPAVaD`TOw_|fGOPic_BbQ^iddUs`]`BbP]i]g_z^mUm_PbFeN^B[bbFnV
+^M]x`N`m^V\mY~`|aA^[\^[GcCT~`q^yc@_]_[_q_l_F_N_``B_\_b_y`Q_G_a_F___e_V_]`T_J_P_j_d_T`Y`E_Z_E_O_O_m_^_]_\_^_f_[
+_d^~_]_[_d_G_b_[_N_\_]_b_a_h_g_h_b_a_^_\_g_b_[_^_c_P_a_g_a_U_^_i_\_S_a_a_S_W___b_\_^_Z_^_\_B_Z_`___b_c_H_F_b_e
+_Z_a_]___^_[___b_c_e`C_W_Z_q_f_]_[_c_h_a_d_\_Z_f___U_]_q___d_\_l_g_c_g_]_R_\_\_j_G_k^______}^r_\_O_w_^_M_g_c`o
+_p_\_b_[_X`s^q_f_h_t_d_Wiqd_aice_Ubw`z]]b~`K`]Q]al]xRlcU`g^ub@YN_Ka{^~aBbb]fWlgYZVaVf_\@)"},
+{20.5625, R"(
+_w_b_l^q_e_d_S_w_d_M_c_w_L___[`K_f^}_M^q___b_h`H_a^j_k_\_q_\`I^X_o_X_w_\_h^W_{^n_@_T_p_c_h^K_W_R_b_g^M`Y_{^``A
+]P_\`@^i_]_i_c_k_c_j`B`U^}_^_v_d]~_[_\_b_g_]^{_`_^_b_Y^d`R_h_r_V^e___Y`C_\_g_\_]_`_o_____b^e___d_d_^_i__`L_b__
+`s_[_S_]_d___k_L_c_^`l_h_e`A`v`A_g_c^r_b_X_d^D_X_d_W_e_b_`_g_^_\_x_f^z___a_c_I_H_[_Z_[_a_i]p_}`t_b_a_C^o_W_@_W
+V`^q`K_w_g_W_V_T_]_j_g_W_\Ud_A^}_x^``d_`^q_u_e_K_]_K_c___D_O_o_d^V_^`V_]_c___c___d_^_^_^_b_k_]_c^z^]_J_]_d^}_W
+_a_c_e_________[_Y_X_h_c_`Fa_uXC_H_W_[@B_\_d_\_d_v_e_^_]_]_\_e_Z_b__^wKq_o_f_d_`_b_l`[_\_]^m^w_a_o_l_Z^k_c_b_g
+_b`V_\_d_i_`_`_`_R_i_c_z_L_C_]_Z__`s_\^U_a___S_m[{_Y__`F_[_M_]_S_P_`_z_^_a^c_[_[`H^r_z_M_\_]_a_T_g___Y_a_g_\_e
+_S_`W|_c_`_j_]IB_V_N^y___b_d_`_a_]_Z_\_[_e_U_k___`_^_^_]_V_______f^V_c_a_F_^M@_]_`___Z_d_]_`_R___]_K_V^x_d_b_e
+_q_W_h_`_o_Y^i^p___`_c_f_r___`___I_h_N_R_^`OZg___p`N_X_b_a_^_f_v_`___X^Q_M[O_c_b_a_n]z_b_\_a_\_{_P^q_X_U_I_Y_c
+`{_\_e_Z`I_r_g_i_d_b^z_g___U`E_j_\_P_K_b_d_c_a_M_e`h_\_T`u_t_b_`_b_W_`___f_a_m_Q_j^m^t`T_f`E_l__`@_W_n_e_g^{_\
+_\_a_c_Q_W_o^x^e^Y_]`U_H_]_e_`_g_d_Q___]_e`v_a_c_\_a_c_^`R_^_^_s_Y^u_b_f_`_x_u_f_`_[_g_i_j`c`F_\_d_]_[_\_K_`_j
+_O___c_M_R_a_Y_j_d_W_]_A_Z_K_a_[_Z_p__Vk_Z_a_^___a_E_X`O`S]v___d_X_p^u_a_^_]_Z^V_^_`_]_c_U_v_[_N`l^y_^^G_e_^_[
+_]___`_gIo\|RL_d_o_o_CL|___f_`ZS_j_[___a_c_\^b_h_KU]_^_^Xo_`_Z_d_]_f_`\h_]_a_^`z_e___[_^_]_S_a_\__^{_T][_T_b_k
+_l_|_b_U_j_`_a`@_[_D_O_c_s___j_@_^_M___{_Z_R`P_``E^|_]_Y_`_Q_F_\^v`E_o_b_`_H`R_`_c_d`M_A_c[v^y_w_b^k_f_g_p_c_Y
+_a_``@_b_a_b_\_h_L_^_W^@_~_`_t^{_Y_b_]_`_^_X_\^a_w_]_a_Z_[_Z_m^z_`_N_s_e_g___F_r_`_^_|_U^p_a_T_V_i_b_]_k_K_S`r
+`C^j_X_y_Q^z_J_X_Y_]_X_E_e_`_\_[_E_l_P_y`U_{_a^z`R_d_V_T_U_Z_____F_b_\_]_P_x___V_O__Tz_b_a_M___M___R_L_u_i_g_`
+_z_a_d_a_c_T_L_Z___`_Z_V_a_g_[___Z_W^t_[_^_M_bMH___[_^_V_W_Z_\_M_U_Z^v^t_U_Z_Y`[_a_Q_m_T_[]m_c_`_Y`M`z_W_e_D_I
+___]_E_L^d_]_W_f_Q_h_O^H_v^b^l`P_]_R_U_f_\_N_X_[OH_^_d_X___e_^_[_b^n_iOm_a_p_DWB___^^}_g_a_f_Z_a_]^~_q^x_\_M_\
+^d`A_`_R_c_X_I_f_c_^_Z_W`G_X_y^J_]_`^~^@_d_`___]_X`Y_]_\_i_l_e_o_`_`_k_W_v_b_e_E_]`K_d_k___l_c_\_a_]_i_YZu`T_K
+_`_c_^_a_f_j_e_c^u_^_^`u_c_c_O___^`l_Z_^_Y_a_t_j_[_h_d_s_T_Z_X_UaC_g]w`S`Zaa`zaZ`\a]`X`N_Y]g`[b@_X`P`QaHam`s`c
+`v`zaU_`aF__bQ]I`W`^`e)"},
+{1.8125, R"(
+^~Wp`H_h_R_Vfl_|_q_a_^_\_Z_SaS___\_g_efc___f_o_gaS_]_]`@[EaM_b_b_b^x^}_[_h^zgI^^Xbb__Q^f^efY^u`g^\^l_a_d_a\ncF
+_Y_\_fZZaC_j_E`|`G_r_N_ndm_e_x_^_`_wao[s_\_e___h[^_c_a^u]tXi_\_O_\]U^\_\_ehZ_w_J_g`@Yu`B_I_f_u]F^\_d_V_oc{]s_Q
+_R^^_W_`_T`Uf|_s_S_X_a_nkz_K___c_R`T_L_D_i_g_Zc|^U_U_]_z`N^f_]_k___b_V]IcP`H_^_h_a_baA_K_l_^^xhs^t_pd|ji___\_e
+\o^A_Y_]___^_^amY}_f_e_Xg_VT_o_V_F^zUf^g_d_o_`]Taz_^_Y^tYX_N_^_`^scJ_H_Y_Yac^k_V_e`PZY_c_P^Y_b^xbqbS`__S_]bybZ
+___e_i_ff@_]_f_[_pds_a_c_]Z}ak_]_a^|[Pc{aT]I_I_V_`braq`Q_c_m___]_WYg_\_[_]aCVi_d_g_f_Y^cZ}_T_\_[]v]S`BeE_R_[_d
+_H[|_n_\_cagg`_Y_i_k\{Wl_t_h_^_y\N_i_j_}^xe]^w_Y_b`K_hYM_L_K^]_N_g_\_L_b_TfF_n_P_T_i]N`C_UEMFIbGqA}{jKjciSq[nS)"},
+}}},
+},
+{15,
 {43.5625, R"(
 \xaz\|b@\xax\~ay\}bB]CbA\{b@]CbK\|bC]Ab@\ybB]Daw\~bH\pa}]Aa{_\ax^o`OEybd@@bhA|bbARbb[Y_])"},
-{{
+{32, {{
 {3.3125, R"(
 bD^{^Q_X`cQB]k_v_X_n_Y__d[`}`C[V\zccbb_zeMPi`C\MMH\|_K`aPy_{_I_h]h`E]g_V^bkHaf_]_L_h_k_Xdsgm_wMdnIlr[z_BYC^U^y
 _oofWJ_W`VkS_w`K_``r_@]k_T_nXlaU_S_f^v_u_nd\d[_]]vTmdgb}`Gdxtv_i_XRg\__W`{Y|aU^Z_lal_w]v_\^|anaO^l_`_k_m_Kd@bK
@@ -461,10 +699,58 @@ _d_`_`_h_e_o_g_F_[_U_d_Z_a_b_\_\_M_w_f_k`I`x_[_X`Q_r_d_t_c[\__^~_F_\_L_X_^_e_[_c
 _d_^_\_d_Y_^_^___`___NdQ[n^a_n_b_]___^_a_^_c_v_g_y_e_o^r]a_k_x_g_m_s_d_e_d_U_\_P^Z_R_c_V`f_{_f_i_^_[`I^D_q_h_S
 _j_T`]^y_m_V___}^T`N_f_`_q_G_`_{_l_U___F_W_z_P_Z_W^s`V^v_N^t`V^Z`^_[`g_@_S^q_~^C_WaJeHg[inlFo]n_oKqwtSvixl|o~w)"},
 }}},
-{16, 32,
+{32, {{
+{4.125, R"(
+_N_C_j_v]|]z_@_~]n^Jf`^j^uVK^D`wb@_W]C`eY~DVXKUK_j^baf`S^|ed]GaS^Y_S^V_}`hfDb{]q^S_jW\bWaLgu^UZgbzbU^\^`^Bly]c
+Uf_][|co`TaEYKcE^^_~_p^R^ean^q[``A___}`E_d]EZJ_ofTbQ\n_g`HdQcxfCZ@_L]Qbe_{`L_~b_^d_\_h^q_saK`i]w_D`L_dbX^}aDbn
+`sX^aZ`S`U^gdBYJbD]T_[`Y`B_u^[af^S`u___H^V`F_N`GbC^g^o_G]I_B_{^T`tdm`UaT_G`_aAcr]J^x_``[]y_U_Y\l\{]k_E`_^V^r^S
+aC_t`W]]_R_I`i\y_l_P]y_c]V_i^I^xbJ]{_W_i`~^d_Qaq``^|`[`C^p^w^v^Z^B\{_l]t_|`\_Zac`a]v]s^~_T`o`^^e]|`z_n^]`R`C_D
+`N_HaA_e`[`B_b`y^ea~_c]q_Z`a_M]~^x^Y]ack^ub_`w^Z_R_|aX_Z`N^caC_Z]b_g`H^c^x_v_M`B^xas`u_saE`[_F_l]|`l_\Zn^j\v`x
+`N_pai_X_b_]]R`Q_]^\_B^faG^n^X_B\z]x\q_H`xai_h_zbAaX_AaqcZ_B^r_G^u_haU^T_E]y]`_C`Pa]_W^J]P`LbR^b`_]s_x^D]eai]~
+_@^`^K_xbW^L_GcB^a_d_s^`_S_Sasak^O`ran_f_Sa]aT[D]]cR^dgh`E_naO]Y_UZx_h`D_v^E_d]Z^}_y_~aE`__Y]OeP^|ah^x_N`b_G_U
+fA[S[O_mPp_qbi`m^^`@_yaF^d\Icm_|\y_j]C_tbH`@_D^wd@_rav\j^|_r_KXJW\U~]T_~jo_NZO_Lau^fn_\DaXZ]Y|`aeZ_NdO`CZI^f]P
+c{X~`xbZ_}`\^O_v_NgnQofN`xno^]]p^edo^l[}ah^J]Gcj`W]U^SXzaIhN_R^VXRO``vafc}][^L[LjEYBPO]Rba@L^Rgr_saz`wGp`U`NbP
+^[_kZ__Uex`sbt`[`remNn`V`@_}]r_Pfg^J`Gag^o\k[_llaI`H^k`ycJ_r^`^x`qb^dsYGaRVkVlXJZl_gcq`x`y[YhOkocl_R_a_s_Y_L`Q
+`O_d_X_R_k_u_[_[_V_I_h_{_K_c_D_C_D_S_b_u_g_i_S_z_Q_h_f_a_^___^_J_\_a_Z_[_^_\_]___a_c_^_[_Z_Z_Z_q_j_W_[___^_Z__
+_W_V_^_a___`_]_`_y___a_\_`_`_M_a_b_`_Z_\_Y_b___Z_i_[_a___T_^_\_\_\_^_^_l_^_`_e_Y`H_\_`_]_b_\_i_\_b_d_m_]___\_a
+_a_a_d_t_`_}_\_^_e_^_a_[_^_l_o_Q_e^i_a_e_R_h_T_a_[_m_S_e_h_j_T_^_c_@_X_X_b`J_j_d_`_[_U_laP^Z^[`PhwXz[mbWfdcy^K
+_bhA^Ncl[[`U]RlWbR`zN~cE^}aj`b_o_ybxaMWO\y)"},
+{19.375, R"(
+_@_P`C_b_\_b_gXe_V_D^o_F_~_|_a_c_G_N_I_`_X_s_a_u_y_e_m_c_B`I^O_^__]m_\___b_____\_\_l___a_b^G_a_]_g_d_a_c_]_Z_`
+_\_^_\_[_V__`L_W_^W__`_]_OYM[c_]Ze_I^e_\_`_a___PSt___e_]_LVL_]VC_g_\^~_b_]_a_`_\_]_Y_y_[_]_Z_^_c_I_n_b_B_s^r_T
+_k_a_V_r`F___i^~_b_u^w_b_U_Q`@^u`K_a`Q_`_j_i^]`C_a_v_\^}_R_j_V_[_{_h_i_V_y^z_|_^^t_w_\`@_d_U_P_p_S`v_^_E@D___`
+_`AJ_b_`_BVO_]RW_Z_^_a_Z_]LS_J_^_i_^_`_a__TCIG_Z_c_O_`_l_k_T_b_h_d`A_Y_J_R[J_f_f_____T_f^o_Y_d_K_g___K_X_S_V_U
+_Z_]^O___Z`F^W_]_W_]_]_R_j_{`B_h^b_a_c_[^|_}_w_X_e_@_g_m^m_\_B_W`B_I^z_Z_r_]_c^^_r_q___L`W_G_U_n_a_b^d`o_f_Q_i
+_]`H_d_S`J_o_E___\_t_l_Y_S_j_q_h_B_E_Y_[^[_b^y_b_h_[_a]u_M_X_z_f^o^c_c_}^~_c^O_V_d_N_j_q_@_\_I_T_Y_U_a_o_Z_S_F
+^|_`_t_Y_E_\_r^c^\_a_I^o_U_K_C_M_m_B_@^B^Y_X_^_^[B_`_^_a_M_[_]_uXb_n_P_V___c_k_^_W_Z_]_R_Y_X_~_PXD_Z_f_N_}_a_\
+_V_a_`_\_b_e_`_e_G_l^Y`__S_o__`N_x]w_\_d`[_f_`_{_c^v`g_n_T_v_a_N`F_e_\_Y_]_^_\_a_H_Z^l^g]F_\_^^M_X_\_X___j_`_]
+_a_^_L_q_`_i_[_Z`T_f_a_S_}_O___@_t_D_k_d_X_[_N_L_b_h_h`I_\_]_a^p_T]k_^_^_Q_^_d_~_b`E_^_]___^_\_a_a_r___f___[_`
+_^X\_[_b_b_]_d_^_]_b_^_b_N__^i_d_a_X_e_X^~`d^q_i_E_\_@_Z_l_]_^]f^w_`_W_^_u_X_i_l`j_c_e_X_d_h_e_f]{_b_s_|_^_e_]
+^}_V_`^b_Z_U_D_f_g_\_d_`]F_c_b^e_`_f^w_d^b^{_e_n_O_d`f_k_T`F`x^w_i`F_l_i_\_q_O_T`H_K_t___xaD_B_c_N`N_O`U_Z_^_v
+_e_Y`L_\]^_`_^_^_b___[__^p_[_k_P`l___a`]___|_`_]_a_a_d_Y_^_V___a]Q_k_a_}_c_e^\_J_P_[_`_W_O_X___`__`L_H_\_s_\^b
+_f_^_]^n_Q^j_`_c`F_W_i^e_b_LQF_e_`_]Cj_`___B_UUSQm_^_[_^WR_O^|[s_]_\_\___R_`_fKv_Z_[Nq_`\L_]_V_E_g_^_I_d_]_Q`E
+_H_O_\_J_g_P_U_[_h_d_T_c_a`J`I_]_[_d_X`L_n^~_`_d]w^{Z\_W_d_V_J_`_L_]_^_c_`_]_^_]\~^X_]Sq_P_f_I_c_]_j_][Y^x_\`K
+_C_`_W_]_g_e_g_T_r_C`X^x_f_]^L_n^H_[_`_k_`_i_b___t_i_l^s_A__\o_[_[_q_n_c_]^Y_z_^_[_[_b_b_r_f_b_X_\_n\e_`Yt_[_h
+Te_a_^_U_a_R_k_^_W_U^}_c_\_c_j`e_X_X_A_c_\`K_w_P_J_G_}_n_b_O^H_W^m_d_`_I_S_K_L_[_l_a`U\Q_l_g`B^a^o___T_Y_\_x_S
+_T_d_`^S_F_c_W_Y_N`S_]_a^q_e_b_}_H_c_S___[_f_O^q_[_S`E_d_T_\_s_r_b_J_e_]_k_^_U`@`__`_^_e^__a_b_e_g`J_x_g_u_a_V
+_Y_e^s_x^v_B_p`H_\^c_z`K_h_m`d_f_n_z_m_G`N_}\E`i_n^D_r_a_d_o_`_T_l^~___o`H_V_c_x_Q_r_n_w_b_a_Z_y_L_y_{_T_e_@_q
+_i^i_S_M_f_X_U_a_W_V_T_j_Z_m_Q^E_P_[`Y_S_v_W_T_h_f_H_j_R_O_R_R^D_q_M_O`C`o`{`F`o`J`x_n_M_}aS`f`n`M`i`OaG`X_@`}
+_^`v_[`h`jad^x_X`K^z_L)"},
+{1.9375, R"(
+_Z_X_|_f_w_n_g_fZLa^_~_i_g_c_b_\_Xdh_U_Z_b_B^{d\_a_j_xhP_a_|_\_Y_MgO`S_}`Q^U_Y_p_R_]_E[lcx`N_V_^Ws`o_W_V_X_Tfm
+]A_d_Z_U_T_B`G_A_B_H^}[u\P]w_k_T_H_W_L_Elpbh^r_h_r_w[}^t^s_palhoa~`V_h_]^FZCaW_]_c\Y][`y^`_T_ab@]k_B]}^y_a^}_T
+_i`L^|^{^t]q_d`n_V_S_W_K_x\x^O_J_l_a^|g~]{_S_T_k_h`cYM_G_p_U_d^NXz_Z_X_W_[_F]L_B_f_i_dc^Ye^x_]_Z_`_f_A_J___d_^
+_o^fbH_}Zd`I_d_O_e^de_\E^i_C_feQ\w`B_g_l_b\DbX`J_^_g_`_X_`_Q_Vc\ZD_g_d_h_VdhYt`zakcW_m]^]j^B]x_UZU\i]i_]_a_x]B
+fQ_[___[_S\Ih\_Qd}aT_{_n_b_YZu^u]m`C_e___GYx^W_W_S_W^vgc`q^x_G_X_k_f_i]SYC`S_\_u_b`D`\`X_{X^So_]_M_k_n_k`k_m_f
+_l]ibf\f^K_N_\au]R[E^g_B_]^`_v^Ied_Z_b`S^m^b_d^}_Y_KcZ[d_Z_[___x\FfY_C_T_]_j___a^S\R_L_W_\_e]pdL_Y_^_h_t[yhla^
+_a___R_db}aS^{_D[G`t_O_u`C_wc}^q_^_v_a_^_e_h^k]J___V_f___P_l_f_X`H[e`M_r_[_W_kXscY_tcj_r\n_i_m_oZl\Ba^_t_v_i@Z
+MIZq^SzD}AqAqSrWtpqlmp)"},
+}}},
+},
+{16,
 {42.8125, R"(
 \vbM\zbF\ybL\vbE\ybH\|bC\rbT\ybC\obF\ybE\vbP\ua{\sb@\mbT\zbO\zbN_\bK^n`P@{bqCIbhGhbj@Abr[c_])"},
-{{
+{32, {{
 {3.4375, R"(
 _h_a`_YfWf^v_D_J_V^|_|_F_uaXa}`IeqVE_g_Fidaf^c\xaLb{Zd_R_elT`L_f_R_T]Nlzg}_j^qaN^r_k_\_K_W__[g\OWKhk^O_cLFbT`\
 XJ_dTTl}^k^nPN_V_U_b_j_~ZgYd_GaXes_I_O_a^J_V^~`{[vePYZ^c_`^[ay_`\`_UhNbF^L_gfo]]_e_]_a^uYZct_rbX`^_E_j_n_}_s_x
@@ -523,10 +809,58 @@ _c_]_b_B_U`K]i`b`D_k`a^n_c_[_Z_S_____k_a_d_Z`O^^_WbP_I_@_Q_e_[_V_k___S_]_c_V_E_H
 `@`A_]_h`m^E_^_V_b___\_c_X_^^E`]_t_g_[_f^Z`E___`_____`_`_]_a^i`m_`_a_t^u_e^|`X_L`V^h]z`e_G`W_G_k^n`NaoaadKhchN
 kPnspGpVqbthxVwg{|~q~q)"},
 }}},
-{17, 40,
+{32, {{
+{3.4375, R"(
+_rWS`u_z_~^Na@_q^Y_w]pJK]l`u`VaX]u^y\gar^aH[YXTPY]_^Vt_mXKbehVaC_`cNY}`MbT`}_|^|`g_J]zls[t`J^x[d^cjM\yW\bwgiQo
+UXec^z^zcFlMWmgW_y_ife\u^r[c^Z_V]}^x]hauoQa|^d`Mbv`EYr^GfK`n\zjXZBY|`FeCb_Uy]pce_H_L^m^g`Bcm_k^|_D_i\na]UZ_N^|
+^r^T`z]M_V\A_{_CaG]LdB^{cRaCcdbGaH_M_b[k\D_c\O_S_T^h_x\T__VW`^_``F`q`edC`Y_@`DawXM_I\Z_Y_H`m`j_^_a_Q`E_T\[_IaM
+_R_k`e^V]M]Yga_H_a^u_k^n^^`|b{_}^Gbr_LaX_f][_l[e^h_n_S_\agbT`m_~_}_w`X_a^~]~eSa\`a`f_C]O]jaa[``P`jax^~^^_M^R_D
+cf^l_|_H_p`Xb~^O]J^Z_y[}aC`e`tYx\o_}^P`y]U`laaaoaO]v\M^|_{_y`y]o]c_p`@_d`D^r\r_hbR`y_f_`]zaS`I]CdN\u`~]l_K_~af
+_a_ras_|_R_g_b`z\k_B_j_k_f]w_CZE`l\c^M_Cai^g`t^^dDZH^B^Iai`~^m`w]r]|_UaV_W_W^]`A]^ah_]_h_l^x_hZH\~aY_@^~]Jbr`[
+^xalevbF`L`hbU_o_sakdZ_{]Y_h_vam^KaK]B_D_Z`KcB_hdgbC^ccH^R_V^E_Q]b\QYm`q`dZUay_T^u]rdQ_|`J_q_S\~^Gfia__J_W]u_M
+__mI^e^fXx]i_L[n^t]~]]di\f[ukP`Z_X^T`ITh_UaE_r_\`V`aix^r_A_O[FZJ`J[N\maPdD\A]Ud\^q`Mch\o\OfbSZ^r_H]z_q^K_I^x^y
+_ebgaWjB___y_oTzaa_vEleu]ibOY[_JaW^o_ybU^FbQUDf[]T_[]x^\vMak^T^L_lVp_scK`f_K`GNogY^{bEYqaPU}WmaIVY^p]{[bhcb`kn
+fJ\h_h]q`gYm]OaG`C^]kk]pXD^]^b^rPbYN^v}H^h]pkVVXabdE^[_@^oMh\CYLGi\U^~^Q]LCvbe_h`dadXl^_QAaU_z^PR]`W[hcd_]_Z\w
+_{_z^k_S]DSmq[`f`XeV^t_s]ktKYbSR~V]RXq_bqh^_W~oX`vaV_b_[^m_c_a_^_T_`_]_^_f_UaW_a_e`B_Z_O_[_|_t_S_w_U_Y_a_^`G_J
+`T_f_J_a_d_~_]_`_b_`_c___b_^_X_c_`_X_____b_b_X_W`a_N_c_e_[_K_L_a_Z_Z_e_X_Y_O_W_\___d___^_a_a_Y_a_^_W_N_\_\_c__
+_Y_h_^_b_c_Y_X_V_\_]_[_m_^_Y_H_`_\_^_j_b_f_c_d_N_j_g_C_t_e_a_h_b_g_m_d_m_[_F_X_c_`_\_Y_|_j_qaj_d_e_d_U_g_Y_Z_O
+`Y_[_g_o`V___q_G_[`T_C_~_g___l_k_~_s_c_b_QajdxbVcSiaeUiillbxl_nUf}NQiW\mQlkGcMiUPPYEfD@[axexbQOGVKdV^dab\z)"},
+{25.125, R"(
+_^_X_`_]_c_`_c_c___H`C_b_Y`N_v_`_^_k_e___T_a_^_A_D_[^p_^^y_y_A_X_]_x_^_d_g_^_a_____d_b_a_[_@_b_[_c_a^z_Z_V_f_a
+_}_k`T`E_m`V_W`@_Y_^_a_^_`_`_]_`___a_`_\_^_a_`_[_^_a_\_[_a_b_a_`_Y__BD_^___Y_^@D__^l_O___Z_a_{_[_d_`_b_q_Y_Z_d
+`l_j_[_@_p_g_t_\_^_Y_f_d_c^|_`_g_Q_c_E_U_]_v___f_Y_c___^_e^m`d_\_d_Z_^_l_h_a`@_\_^_c_d_a_d^v_c_b_]^n_L_^___b__
+`J_b_]___b^o___Z_iWo`K_`_g_a_^_D_`___V___d_Z_X_c_t_`^z_[_`^m___[_c_V_R_`_^_`_b_^_[_p_d_m_^_X`u_Y_i^|_^_`_\_Z_Z
+_W_e_N_[_d_o_O_X_X^|_Q_P_m^}_s_e_T^}_Z^q_o_Z_F_O_[_^_g`\_K_Z_P_a_s_^`A_`_z_g_\_^_]^h_Y_`_]_\_Z_a_X^t_B^m_a_\_N
+_g_m_^_^`B_j_^_g_n_`_B_i_k_\_`_{_W_[_Y`i^^_\_c_i_^_^___b_X_g_a_\_y_a_H_z_W_c_`_^_U_a_\_R_\_X_g_M_x_y_s_N_\_}_f
+_S_^_x_p_Y_q_l_J_b^q_c_c_k_@_f^|_p_q_C_]_A_r_^_R_`_aP]_m___`__OA_]_^_e_j_`_n_]_[_k_a_a_]___b_Q_P_Q___V_c_Z_d_b
+_X_^_i_a_\_`___`_^_Z_\\Y_a_[_Y__^^_a_bZV_\_____Y___]_i_c_i_a_`_a_j_W_]_[_b_]_Y_e`V_K_^_d_S_S_e_i_Z_P_[_g_e_b^{
+`U`E`F_``I_S`F_e_M_]_]_S_a_h___b_`_a_w_w^^___M_^__^`_`_b^Y_^_^_a_d_c_^_^_b_^_^`E_W^F_^_i_[_V_\_a_`_[YeYR\|_V_b
+_^_^_Y_`__Ve_]___f_\_]_f_e_]_U_\\z_]_b`F_g_b_g_~_a`@_^_\___f_a_b_e_Y_]_e^{_]`N`K_d_`_Z_b_e_c_c_q___c^|_[_e_R`O
+_Z_\_c^t_A_^_g_w_U`X_b_X_t_b_e_Z___n^h_X^h_m_i_S_d_o_^_d_h_e_c_c`P`L_J_a_]_]_g_^_`_^_w_^_^_V_^`A^z_a_`_`_^_c_^
+_b_c_c_D_L_\_H_Z`J_[_]_`_P_M_Q_\_^___t_b_w_a_d`A_\___v_W_e_Q_^_k_v_g[[_^_d____]c_]_`_`_]ZKW\_b_ZQX_]_c_^_g_X_Z
+_X_]_]_f_[_Z___e_R_Z_]_W_Z_`_]Wb_[_\_\_]___\_]YT_j_^^}_d_^_Y_\_X_i_a_`_Y_[_e_\Yi__\\_Y_X_z_R_d_M_bWl_c_c_^_z_o
+_a_Q_[_bUi_^_b_e_^_W_b_`_D_v_c`@_B_a_x_]_N_^___]_`_c_j_Q_k][_]_^_a_c_b_`_o\v_^_Y`F_Z_S]|_\_Y_\_m_b_d_b_`_a_i_f
+_^\u_`_f_a_________u^L_c_R_d_``W_W___b_b_____\___Y^i_\_`_a_c_{_j___f_]_T___]___^^^_P_x_W_f_e_a`e_U_Z_X_b___c_[
+_\_\_g_]_[_e^d_Z_o_\_\_f_d_f_P_d_z___\_c_^_a_Z_a_]_K_x_f_____M_y_N`B_^_B_k_K_b___`_K__[`_`]T_\_^___a_`_b_^_b_^
+_X_`_`^^_\[G_S___^___[___`_a_W_c_i_U_c_v_c^l_a_a_^_m_{_L_s___j^o_]_G_h_b_Q_____N_g_Y_mXK_]_P_\_Y_o^N_d^s_O^w_^
+_Z_]_I_m_h^r_v_`_T_\_r`T_l_P_[_]_O^p_T^L_B_k_F_d_K_c_Y_k_C[p_DZP_O_z_W_j_e_E_]___M_h_o_]_Q_YZd_n_\_Q_c_f_L_i_X
+_X_T_a_\T______^_N_R_V_`___^_^_a_Z_^P\_a_c^y_`_MS~___`_`_b_a_c_^Ww_``y`\`IaD`C`P^u`x^d`Y`E`c`I`G_|_M_[_C_y_}`R
+_k_V`N`~`I_XaL_k`Y_vaT)"},
+{1.6875, R"(
+_b_|^z]KeV`@_[_T`q_o^{`B`J_OcEdoaf^n_J_f_@^y_C^eaq[G_l_K_W_^`rcz_`_U_S_U_`_c_j_d_^Wf_^_Z_Q_E]{XB_[_NR{ZC^|_X_]
+_biv^O_t_`_g_r_aa`\|^x_T_U_Vg\WW^nY[d~^q_\_\_[eVZ\_W_O_[_`[cak_m_e_Y_bcFab_`_K_`_`YI_d_I^v_j_mgObb^O___[_c_f_Q
+_@bc_^_[_a_sVaks_O_[_Z_f_u__ch_[_c_`_^]}fe_X_R_^^y_R_EZQ_j_]_~_n^O_Y_^_c_g_y`aeT_]___X_k`MdK_h_]_Xj|`H_f_Y_l_v
+a|_k_b_[_p_s_ieVaR_a_U_^^v^}`d_U^{_\Zzc}_t_o_y_aZTff_|Xg[x_P^{_W_^eC[y_a_L_Q_^_R_f_c_a]HdG_i___g_K]|c{^s`BYk[]
+^[_x_e^JaIai_o_r^UZM_H_Q_W_f`bex_l_o_Q___]_V_c_S_l^t_b_^_P_o_Sc@^NVr_f___a___RcL_w`G_s_cbWZe_c_p_^_VXtdR_T_Y_e
+_\_C_\[tch_[_O_q_WcT\X_S_O_b`C`k[m^__W_K_RaHYe_A_J_g_ETR^n_P_q_Z_[ge^v_l_p_R_A]UbH_P_i_y_ybw`n_k`B_`_k_l_jYGdG
+_`_\_Q^iZQdv_K_mc``|_i_d_u_PdqbD`L_g_b_h`K_@\[_l_Z_[_E[e`z_z_`_}[M`B_q_c_^_YVI_t_a_Y_[_i_b_kbq\d_^_\_\_yfe[eEY
+L][{czrj~vjRlZgwnPrYnI)"},
+}}},
+},
+{17,
 {46.1875, R"(
 ]Iaz]Maz\za{]EbE\}bD]Ia{\}b@]KbB]LbC]Kay]Aau\yau]AbA\~ax]Faw]FbB\~bC_\aw^q`MJdbTCZb]@AbhIbbU[r_\)"},
-{{
+{40, {{
 {3.4375, R"(
 `B_Iew]Q_`WA\C_S_U_\cm_PQXON^x^{ae`\@q_A_s_U_W`X_G`M_@_`^A_y`M`D_P^S^e_Z_yWf_X`[_X^qYobJ_`jfgj_W_R_Z[d[wmJpz_v
 ^ckHXJswat_KO[_g_J_Sd@^|`L_e\hZl`HeV^l_k_\_Wgp^w]f_a^fTJ\C__gb_f_U_^_JcV\ESsXU_S`Qfccf[g`c^xcF_c`o_Zc]_I]}\[a^
@@ -606,10 +940,76 @@ _y_g`F_h_l_w_m_p_o_k_n^x_C_T_V_W_Y_w_X_B_[_\_\_]_m_z_m^g`P_l_Y_Y_c_^_[_M_Y_^_d_Y
 _U_U^}_^_A\}c\_d_a___a_Z_a_a_Z[a_V_\_]___b_\_d_M_z_w_o_s_q_p_p_]_e_O_L_L_R_K_I_U`A^j]R`M_k`F_B_\`Y_j^y_x_p`V]\
 ^R`C_|ajcfe}exiLlOoNoHoOqzt}x\xbze|Z~k)"},
 }}},
-{18, 40,
+{40, {{
+{3.75, R"(
+_BbbaTdcWK__]Y`RQ]^a_a_\_@`{`B^fUdZGVM^E^paG_DVW^H^uXe^oPY_g_H`{^\_U_Q\e`BWQ`d]j`Nd@Y]dSgz_R]i^^o\^c^__J_o`k]w
+\``c[qu}aHaRbOYDYBaM]fOTX|^Z`Y_}]}b[^`_Y^h\]en]x_G^f`J^Xal[Q_Z`A^RRh^X_r_C`K_k`i[khXe_Rk^Y_x]KdH`r_RbtWja|m@_d
+`I[U^U`f_L`CbHbm[a```f[yb~_jbM_\]k^pgz^a^v_w_Y^|^Z\Mdz\S^jaC_s]z_VfM_R\W_D]d^p^s_waI`g]v_c`w]G[]]L^u^M[o^I^t^c
+_r`a^u[X^}_o^c^z^|_u]X\Y^wgb]C_ZaD\oeq_raw`_]wVo_E_wbS_Tbq_zafbB_zaJ^v`s_l^c_X`S_m]v^n`i_B^u`j_\_P_c]wYObIY~`D
+_l^vbJaN_l^\]y_CaY`I_s^D^t[|`Iak]JaWax`s^oba`j_h_[_J^y_F`l_F`\]``S`J_V^j^i]a_V`f_x^k_C]]^~_I^j]SfS`h_f]L_\cE_z
+a]bD^o_g_I^wbb_Y_r`E_F`l^z]Z_E^Y`z`N`g`G^~cx_fcD]K^o`B^V[m`CaD^uap^o_L_na@`O`K^iaL\s^h]p]uaT`A_H_\^v_}_L`@a}_F
+`b_j^}`W^z_ScV`h]MaW_g_l`a\m^S]W^sa@[E]{_Mac]zZb]k`iba`t^Za}]S^J_y_W`b`m`B`H\z^z^e^[^N^{_y_\^a^`^u_v`X_V_n_B]k
+aO_d]AaM_D_M]i`Yff\|_v\[_M`g`c`|]{_W_M^f_]_f`Qao^d`Law_E]B`__c\N_kak_U^T`A^\aUat^|_[`hcQaO_I]a`E\n]d_^cD^~`O[^
+`O_U_Z_o`t]q`M`e^g^H_M]UaF\h]E_~^B`N]__z^P_raBa~bQ^r^chV]vaO_Aa^\HZx_U^}\Q_m_KbG\f`e_Z_h^[_J^YaS_L]\_VaLaw^\dV
+`FaV^w_N`VaD^k_VaCZYaA_@\g]C]d^q`scwjRah^cbz`I]~c]c]`R_X_saGbn`B`E`q]V`I^J_{bWXO`Ib~_`bJ]faw`[^a_gYu]a_[QYah[d
+_S]k_wTjbu^\\X_I_QWc]m_\_c_j_aaO]~\L^D\l]e_O\VeoiZ_o_]_}]\`WYR_Q`U^ciUaV_~tNaD_m`}^PVeaAbX^Ebc_L`Kaf]c_i_S`B]S
+Zo]zRUah\JcVad[geMSe_S\l^s`N_e`|]t_^^JmX^R[oaL\}fkeZajmXio`G^D\u`i_shBdm_X^}_{dQZl_DJy^L[~Xn[u_i_Gkt^R^[_lbv\i
+hp_H^F_[P@_P]MCQ^hdGhp`TajN}]D^ba~_p^kSc[v_E_l_p[mcX[HKtaB[wfK_ncgYYS\^A`T`L]Y_bYx_w`Ka@@[`[_JrSa{X`h[^IObfG[N
+_C]{^A]z\Z_m_|lqaMXl_Kq|b]YwcB`wgc^S`ka\\oWLXE_IoQZeLMbk]WfuZyg_nBW_`Z_gkMeLfC_S]recX_o[gx_b_S`O_`_O_^_W_]_D_b
+_]_n_X_c_f_v_W_`_J_S_Y_@_o__`K_i]U`S^|_`_^`S`D_w_b_O`I_D`I_j_\_Y_Y_\___f_T_j___Z_d_\___\_a_X_`_S_y_Z_Y_T_V_c_@
+_[`@_^`H_[_Y_X_A_j_`_^_a_^_b_d_^_^_]___f_b_]_\_e_`_^_[_f_^_R_a_a_^_\___[___^_c^|_b_i_K_`_]_`__^|_c_[_a_]_`_]_`
+_Z___`_]_c_o_X_K_N_]_b_g_q_O_W_Z_n_d_\___S_j___e_t_eaY^y_i_O_d_Z_D_w_V_b_^_a_^_q_T_d_n_\_w___l_g_b_m_f_k_V___|
+_l^{_p_v_k_P_`_y_R`d_k_UbL_l_f_Y_a`S_T_W_H_b_j_b_oae`FZ\as_^ao`f\RaOm`an`ec~^a]Dh~dtdO^FZIdU`yax_HZVckHKNvar`G
+`OZY\y\@jUdo[EfZ]MYP)"},
+{18.9375, R"(
+_Z_[_~_^_f_]___V_e_X_Z_T_P_i_b_`_P_`_i^R`T_A_Z_e_b_`_\_V^m_b_K_u_V_\_Y_taD_X_e_I_Z_`_W_z_]_P^e^|_X_Z_g`e_^_X_S
+_B_Z`O_P_U_W__^d_Y`T_a_a_S_``D_a_Y_^_C_P_]_\_Z_`_`_^_d_r_^`\_c_d`O^j___`^D_i_}_b_]_x_g`N_K_A_E_Z_u_h_e_[_N^v_h
+_W_n_~_Y___V^a_G_t^l`B_f_b_T_[`W_L^a_L_w__[a`K_g_M_q_`^]_[_^_i_J_W_K[O_\_\_m_W[L_B_g_^_H_b_m_`_Z_H^~_V_d^W_`^q
+_Z_]_f_P^]_a_]^k_c_`___S_d_gZe_K^}_]_S_Z___^_\_s_^^V_z_@_]_`_V_X_N_P_B_d_d_A^W_Z_U_p___`_[_g_`_[^K_L_S___^^u_h
+_k_H_{^X_k_Z_d`A_c_h_g_I_Y_N_]_R_T_Z_t_P_t_Y_s___h`L`K`n`@`V_p_@`C_c_p_^\t_a_z`s_y_f`O_y^H_u`F_]_s_D_K_s_b_s_f
+_j_d]S_o_h_\Vt_h\VUiZx[[_h___`\l_^_c_]Wo^z_\US_h_X_Y_\Zk_^_Z_`VaSD_]_W_]_f_`[xXxVK_S_\Vj_^_`_]_[___\___^_a^k^|
+_`_c_R_]___^_a_^_]Nd_X_a___a_`_]_^_a_V_^`E_[_[_`_^_a_d_e_\_j_d_b_U_I_\_B_W_[_a_U_S_w_Z_V_Z^x_c_c_\_[_e_`_Z_]ac
+_B^]_Z_k_^_a_\_^_H_i___U_`_a_d_\_V_h_Z_c_[_]_d_h_~_a_[_S_l_`_]_]___f_K_J_f_]_b_c___[_^_J__]g_b_J_]_]_^_n_Z_]_`
+_c^z_x_\_k_d_i_s`A^i_^_f_s_c_h_^_O_^_d^^^~_W_k_e_N_f_b_a`O_Z`P_X^h_b___b`H_H_a_X_c_`_d\v_b_W^__e_`_Z]o_k_a_W`L
+`H_a_Y_W_f_f_W^l_i_Z_j_]_G_d_\_i_\_a_n_d_d___[___[_]_a_f`@_^_G`E`f_a_e`C^~_d_n_KZf_]_E_z_b_c_`_z_`_]_Q^u_f_]_]
+_\_l_`_`^x_^_`_b___b_____b_[_`_^_a_a_^Ss_\_a_W_Z_`_\_\___^_R_]_]_a_^_____]___q_^^]_a_]_`___^_Y_[_`_`_f_b_L_d_\
+_G_I_L___Y_c^p_Q_a_O_u_f_@_S_X_e_g_S_Z_S^S_q_a_a`u_\_W_Y_j^t_____b_W_W_h_____l_`__M[_a_`_`_b_O_]_f_S_S_`_\_T__
+_`_d^}_j_Y_X_c_O_`_Y_^_\_^_O_Y___a_d_W_h_^`F_D_d_q_Y_m_i_D_g_f_L_l_b_a_f_P_^_z_I_O_Z_p_]_]_Y_b_Y_V_a_[`@`X_`__
+^L^s^H_h^|_^_`_m___o_^___cI{_]_]_O_H_g_`_`_^___j_i_^_V_]_^_a_^_^_]_M_a_b_e_n_^_^___JXN_c_O_h`E_|_Z_P_r_z_y_P_F
+_c`C^o_[_p_\^W_Y_j_E_g`_`@_h^j_l_s_f_D_P_o`X_q_e_^_K^f[t_g``_e_X_M_V_b___b_l_V_n___i_\^q_Z_T_N_\_E_U^sUU_m_K_[
+_^_a_w_H_[_T_M_`_]__^o_X_t_]`C]^[E^r_Z\O_w\M_xTr`D_f`v`W`A_j_Z_e_``O\w`EXs_{`u_@_a_f_Z_}_@_S_}_f_l_`^^_b`J]]`v
+_b_r^z_[^z_b_^___{_e_]`D`B_B_`_^_k___A_\_\`W_d_X_Y_a___d_q_Y_S_n_a_\_`_I_p`s__`W_L___]_d_b_z`E^z_`_`_X\S_\_e_P
+_]_`ZV_a_`_d_a_e_b_K_T_i_Y_c_K_`_]_\_`_T___^_a_k_b_^_^^|_X^x_`_X_L_f_ZPP___PR`_W^\Tg_a_D_Z_L_a_]_Q_[_Z_bQs_]_Z
+_\_B_`_g_e_]_]XN_b_\_[_L`I_b_k_Z_a___i^{_`_\_Z_f_]_\_]_`_`^t_E_o_^___d_^_Z_[^e_a_S_[^g_[_\_d_g_q_h_j_HTe_b_eOl
+_CTF_J_\_Z_g\t_b_gSl_v_RVt_d_X_R_NW{PK_w[O_TQ}_c_v_c_a_`_W_NUh^j_QOw_J_^@B_a__BN_^_]_a_a_^_^_]___j_`_`_____g_d
+_j_W_^_]_a___^_]_b_`_c_`___`__@qK~_Z_\_X_a_[_c_b_d_d_P_g___`___]_`_~_b_a_]_\`G_d_d_g_RRk_[_]_`_d_`_]_c___]_e__
+_N_]_cTO_^_E___f]y___`^j_F_c_g\w_l_Y_y_t_h_]__^d_^_R_h^j`@_W_b_[^l_Q_W_U_]_f_n_b_f_b_o_c_oJG_b_V_@_a_M_hZa_h_[
+^t_X_]_M_b^x_b_i_S_n_o_`_h_b`L_[_]_b_o_m_d_a_[_j_u_b_\_a_d_b_]_i`E_S^r_]_b_s_^_a__\{_s]m_e_X_]_i^J_S`K^[_[_@_[
+_l_Y_L_\_V_Z`C_M_T_\`C_a_Y`V_F_\_U_b_d_X_`_d_d_[_X___b_c_Q_b_`Tc_^_U_Y_^_c_^_`_Y_a_\_[_x_Y_b_v_\_^___R_h_B_c_n
+_aJk_O_\_Z_a_^_`_[_a_`_b___Y_`___d_^_\_p_X_m___`_]_`_`_b_v_]_d_b_q_`_a_V_U_a_^_i_R___^_p_a_]_L_{_f_``@_i_Z_f_j
+`y_^`__\_d_]_o_W_o_s_h`]_Z_^_O_^_\___aaI_`_^_c_b_l_g_`_Y_c_^_a_f_d_h_\_o^Z_V_d_V_y_b_l_U___c_i_g_h`P`M_@_Z_Y`X
+_]_X_]_G`L_f_h_d_^_]___^_j___\_]_]_Y___S_\_a_C_Z_`_\_^_`_]_v_k_W_Z_Z_a_`_[_^_H_^\t_o_S_Z_\_a_b_o_`_R_^_R_u_^_H
+_g_R_VaG_W_Z_d^y^t_`_\_v_Z^\`S_oYL_R^^_Z___`_t_h_Z_n_H_d_c__`B_q_J_S^__P_b_r_Z_U_o_K]e_S_l^u[a`@_h`K_^]G_}_m__
+_b_K^^^x_G_}_e`F___H_\_k_f_f_m_\_[]Q^u_Q_]X|_p_d_U_\_f_e_F___`___f_`_]_^_Z___[_`_v_E_f_X_b_^_]_Y_P___c_f_L_Z_[
+UF_F_S_c_Z`D_p_fax`[_}`D_f_N_eaB`M_a`s_o_s`o_e_m_i_q_^``_s_V_oaE`T`t`lar_MaTaY_B_s`KaF_x`B)"},
+{2.1875, R"(
+bK`ceobJ_u_j_n]WeH\R_H_o_[_u_]_^_e___{RL_]_^_`_d_a`B_V_g_u_l_b_}dO_D]t_G_c`Nadal_W\|_l_~dX_[_z_h_f_Q_A_G`g_[_`
+_c_^_Y_]_PT~^}_H_^_a_X_KZ~_L_C[l\AaR_f_\_^_sbmcZ_T_d_Y_\_y_S_u`g^[_k_a_^_d_QZNeJ_h_`_`_I_`_b^B_e_^_`_m^s\d`P_o
+___\_Y_l_]`@\[aR^|_b_M_f_gZSdf^q_^_]_`_]_q_q[B_]_]_____h_u][_T_tXW_v^}_^_`_m_Ygz]W_d_\_d_Ae@\{^F_\_^_U`MZx_}`R
+`H_`_Z_p_c_K_I^}_zdV_M_^_n`R_eaWc{_T_g_W^V^m_Y_[_j_W_jer^J_Y_Y^g\|[|_[^e_W_V_Ya_\U_a^{_Y___F\KaZ_P_T___b`BbO]Y
+_\_]___e_g`C^~]fZCY{`W_W^l_p^UbI`h`a_X`l]f_l_g_b_g_b[~dD_f___`_k_n_o_b]{`x_j_R_P_I_b[y_w`E_P_]_e_[_b_YZqcV_^_U
+_e_b_gZRdL_U_c_`_M^u`w_p_d_X_J_N\B^k_e_]_`_j_Qa]^u_X_\_Y^z]weM_J_R_P_Lar_E^z_\_N_k_w``\J_X_]_K_d_k_l`C_l_Q_[_\
+_\_hZfdm_Q_bd{]s`@_S_U_b_XYtak_Q_p_U_e_]a_bj_P_B^}_M_D_j[W_F_H^w_I_IeO]u\^_[_P_h_[ZjbJaR_@_^_c_[_i_L_[XL`F_\_R
+_N_``@ah_k_[_Q_j_Z_\_\_o\W^U_T_a_q_o_q[T^OZLas_d`C_f_i_oeV_`_T_O_H_e_p___`_`_Z_Y_ddr_____b_d_X_^dh`B_n`E^kZV`G
+_J_@_i`A`t_N`T`H_a_w_R`A`gb[_|__^{_p`Map_J_Hbh`ceZ`K`^_W_p]@^Y\H`]_s_^_j[tbo_\_^_^_Y_WbT_\^[_q_a_]_W_g_^_W_ZZM
+_U_m_Z_c_g_qeP^k_{_^_g_a_d_tZd_y___Y_c_^`[[Y_{_c_c_d_bcx]I_u_Z_^_d_yecZU`a_N_B_kZh`|_b_b_a_m_Y[TaB_a_W_\_q_r`X
+]a_}_Z_]_K_]_W[b`[^}@KIVOZaZnVuExKpzibp_hll{pwkV)"},
+}}},
+},
+{18,
 {40.625, R"(
 \nbP\obU\fb^\nbM\hb[\pbU\fb^\lbY\sb\\gbO\fbX\rbO\jbS\ibT\eb`\lbW\ibV\cbV_\bP^k`SDbbpF}bqFPbx@Bby[Z_[)"},
-{{
+{40, {{
 {3.25, R"(
 ^f_b`H`aSP`ffe_JS_a@_\_g_aib`DXk_Pnc^oMd[hQNcp\W]]]]aYi|_M]y^x_a\O_e_Z_t[x_`_hSH`C_R^v`Et|^YX]_Jin_c_`_q_]WJ_d
 Y@_YP[e@lu`{PW]KaOaa]P]AW|_N`P_Z_juq`Z_b_EeT_R^|Pq_h_P]|a@Qr^teI_WX[^J_]_s_Wb\__Z^_ZfIeka|hP]NZw^Z]H_q[cWt``a]
@@ -690,10 +1090,76 @@ _u^m_Z_``T_K_a_^_\_b___a^Y^P^d^|_[^|_T^o^w^x^p_Y^z_X_B^h^o^T_g_D^j_H^|^n_m^~_X_b
 ___U_]_^_\_W_e_o_F`k^a`A`n`D_}_[_P_b_Z_[_b_g_\_j_g_H^}^\^j_v_i_q_j_^_j_f_z_x_k_y_e_q___g_r_l[O_g_Q_a_[_X_T_V_]
 _a_^_^_c_l_e_d_[_i_^`M]s_l_k_D_m^z`Z^NaD``^s_s_D_h_t^L_jaN`yc|ekhPkIjanFotoqq^uEtewPyw{f~c~l)"},
 }}},
-{19, 40,
+{40, {{
+{4, R"(
+_I_tbC`@dCea`CcVXo`a`d_r_kM~TO\V^f\u^\aU\WX_^sZZ\p_nYLeq`maN_HdA]\_o_B_A^^aeU]dG`^`k[K_Rd\fI`b`bfq`E^\_U^qlLfG
+RxbvUx^}^ig^YF_|]\\]^yWfWf[d\}^Ray]Q_~_f^weHacih^o_@^T_T_rbDds_Q^GZG`A`Q_s_{jgbkTv`zhUbo\bZx_G_i`u^~_U`|`obZbl
+^D[a]y_O`D_WYm[vjc]J_}^pc`_L_mbq^g]gby_h_I^|_STpZO[i_l^I`B]Y_``v`[dC`N_pfU`p]V\j]a^y^w_r_i_kdEcZ^`dL_G`F^`_~^`
+`~_Q^i]q_g_J`A_\\@hX_{`R[j]}`@bI`d^bc|`R_t_E]iaSau^Ca~`G_O_J_p^V\~Wc\T`Mab\p^x^`_p`t_\_h_^`g`]`BgxXj`i^hcz_wa^
+\|_N^jaW_n_[\j`Z^y^@^Z_|aQ_y_]_q][_r]s^n^c_[aa`U_O^P`I_L`c_l]q^@_[_zfq`W]p^^ai`[`I^oab]P_R^maV_[`L`A^k]oau_J_x
+_wceaBdbcq`g]baG^X`C]W]y_E]m`HaT^i_YXg[j_M`B]q^j^Z`P_S^eZu_w`jby^|_d_o_C_Qa\_g_l_p[B]bbA[p^^^Y]a`t_|]K_I^|ai`I
+^Oba`^a@bX^wbLaf\]]`^r_z]{[P`g_n_i_v`T^^_O_u`E`N_J_obP`z\T`G`IaH_W^E_^]YaT^y]p_b_g^_^{bb_N_f_\^r^}_M_s_iad^pa\
+]}]t_`^R`y_P_k^m^V^g_j_p_I]PcL^}ai`X`q_H^V_s_faB_@`{[g^g]o_`^m\c^_cqa]_i_N_qbuaH`i`G_QbO]u_J_V^B`r^y_V\d_CaFZl
+_{^R_N^k^}_V]~_s^g^X\pb|bS^BaX^|^|`tacaI_Z_M]Cdh_s`bb{_Z[M`{_G_@^b_\`c^udE`QbKaW_JZI_Y_]_D_y^d_~_{]{bbbA]Vag_T
+^hde_XWj^m_O_YaAbs^a\tZK_hg@^g_z_^_d]zaf^K[d^s__bY_Z\n_M`z_M`B`f_I_]]Q]LYE^o`a``_NaN^SXK]S`G_\a]_L^A_kZP_RVH_m
+`U_d`Eb[`d^@a{_l\nYx`Ne~_e\L_M`P`r]R_T\c_V_se^]Ob@_^Xz`uht^h^~_P\H[S^Wbvi`_Mia`G`\_k_l\s]m^V`V_e^fch]Ikj`Pdu_O
+`W]~Wb_p[hbogcWZ_[\K]E_a_rlq`}_N^{`FYl^r\``y_qXk^F_w_X^q_V[u_q[i_WboaDcbaW^|Xi_U`V\\PQ_[[AYnXZcjb|feZXkQ]nOKaS
+`Z^pc\\I^j\yJD_G`dah^i_W^Pcq]Haoen_xbTYPYrOn_Bf`_H_@adP__iZoebYjfp_GXe`W]waRRa^f^d_`[lad^|dujl`Bg^]O]l_@^oXxaO
+cBZ_^t[VeOdYIsaMZ{^o]ab\SA_qZz[bkMKI[}cPeVRr`Tt~\S_i``^VeQ^a^c{l^eIm`~]o_n_hd_cYbPbM`gZi`G^EaSlN`m`taiaCag[^`M
+`M`@`NVXM^eOZuvL_~aC\i[[^U\Z`eaXmmkcif`]][bG^c]O^j^nVbbR^^`y_]_t_^_f_b_a_Z_D_X_R_`_V_`^}]u]e_x_p_p_f_`_d_a_T_\
+_]_O`J`F_a_`_g_`_[_^_`_J_[_Z_Z_^_M_Z_Y_`___d_e_\___[_[_g_jaT_W_V_T_U_]_a_`_]_\_\_]_\_\_^_W_`_[_]___a_`_i_U_E_I
+___a_]_\_^_^_^_e_^___^_d_c_T_o_p_[_\_l_d_c_]_a_X_`_[_D___R_a_]_____a_\_^_c_^_a_[_j_l_]_X_b_b_a_e_^_^_^_X_v_``X
+`S_m_W_I_]_b_Z_]_`_^_[^e_^_}_a_a_]_`_^_d_^_g_`_`_U_a_b_a_s_j_g_i_[_k_]_i_i_l_|_b_E_H_t_^_[_]_a_Y_r_Y_^`l_f`X_Z
+_]_[_S___f_h_P_e___obx`XUy^WbGbNaDZ_b{e|bb`i]{gIXYGraVF~[pfGeZ_qbF`ni]`u@P[fUQ_|n_aXh_bMckb_cb\f`i[u)"},
+{18.625, R"(
+_T_[_i_]_^_Z_i_`_P_`_[_^_b_\_U_`_b_\_[_a_Z_k_^_e_^]r`b_}_]_^_\_]_W_d_[_N^{_]_S_]_b_d_`_b_m_^___N_^_j_^_g_]_^_b
+Ws\b_P_V_X_U_^_[_c_W_\_`_^_SRP_[_]_Z_]_T_]___O_Z__`H_h_Y_l_^`S_[_\_M_W_J_p^v_x`^_a_C_^_c^e_`_I_w^v_\_b_i_@_c_d
+`Q_^^s`D_b_E_a_F_\_`_e_b_r_____`___^_U_]_N_^_a_`_c___`_\_\_`_]_k_^]|_]^D]r_g_`_^_d_]_a___]_R_m_`_W_^_d_`_J\e_Q
+_c_a_m_d`C_X]Z_^_`_Y_q_Z_Q_i_m_P_k_a_d`V_f_k__`\_r_U_I_R_i^`_b_]_K_k_m_c_R_b^y_o_Z_^_`_c_T_`_H_n_b_g_T_eOi_R_\
+_s_b_^_p^s_d_]_l_d_o_m_a_\_n`V_k_^_a_d_U`I_M___]_U_@_b_U_V_Q_V_r_l_N`U_\___U_M_H_\_I_X_W_d___W_B_W_W^D_Y_w]y_U
+_G_c`C_@_]_^_Y_]UQ[C_]_a_N___C_`_M_`_]_^PP_^\ETr_^Tt__W]ZX_C_[_`__TZUN_]VP___`TY_^_`UT_`_e_M_]ZY_a_]_g_i_]___^
+_J___Y_O_V_`___]_]_W_Z_d_]_\_]`_`H_K_`_^_]_\_i_R_\_^^O___c_`___k_`_x_t_f_[`\_]`d__aB_Z_`_c_p_`^f^`_^_f_c___]`l
+_h_`_^_Y_o_a_y___`^~_a___]_[_V___`_M_^___Y_C_a_p_`_n_a_b_o___b_^_[_^_[_\^g_[]H_a`\_}^X_]_[_^_^___^_]^i^~_^_m_`
+_T_[_a___\_[_e_\_`_Y_d_a_U_K_M___R_^_]_n_]_]N][u___c_Y_V___]_q_^^y_}_]_P_b_Q_W___^_d_R_`_^_N_B_^_V_]^w___\_o_b
+_`_U___b_^_]]u_M_X_[_d_K]W_c_\_W_^_i_V_`_w___a_y_`_H_^_f_____a_Y_`_[_b_d_^_K_eGU__Ts_^_`_t_^_b_____`_[_\_d_`_`
+\U___e_\_^_d_^_c_a_`_U_^Q`___^___a_`Uf_^_g_^_`_X_[_`_`_____Z_^_____d_^_m_`_f_a_________\_^__GN_^_a_a_[_\__Y`Wz
+_l_h_Y_]_k_Z_L_P_X_XVS_X_[_\_`R__XUyYx_m_^_^_S_H[b_ZSL_e_U_X_Z_aTa_e^i_`_Z_]_`_V_j_S_[_`_J_b_b_c___Z_]Wd___^_F
+_]_e_\_u_____d_g_`_Q\e__^n`C_^_g_]_L_[_b`r_m_E`X_c_E_V_aYn__WL_n_`Wv`c_a_o___d_O_^Wu_H\K_Z_j_p_z_a_f_t_c_V_m_c
+_u_X_`_m_a_^_`___`_]_^_\_c___c_^_b_a_`_^_b_e_^_^_T___^FTZU_`_`_^_`_`_^_T_____Y_^_^__@A_[___c_a_Y_{^R_e___`_a^Z
+_]_L_Z_`_\_]_V_d_Y_h_`_e_e_q`A_e_d_`_Y]J^v`B_U_\_e_d_`_E_d_b]a_V`j_W_\`T`J_]^Q_^_C_Z^q_m]}___G_`_\_H_]^T_o_P_c
+_B^~_E_]_\_S_Z_e_Q_]_]_i_Y_S_[]h_F_X_P^h_]_W^`^r_M_d_e_K_\^Q_e_T^}_S_b^l_R_e_D_|_]_U_\_@^p^{^@_g^g_C_O___V_T^q
+_t_h_m_b_e^V`Q_`_X_d_T_e_x^{_c___u_Y__`I_\^{_E_A_]_a_a_D_b_b_V_a_^_f_^_N_b_j_j_b_a_z_a_g_|_`_a_c_b_Q___f_b_`_`
+_L_e_W_k__Tr_____a___]_____r_v_e_i_]_a___`___`_`_b_n^m_m_L`F_Q_`_j_g_h_a_J_q_i_p^|_e`d_]_c_C_k_Z`F^t_^_^_z`X`V
+_}_n_Y`@_i_t___e_d_p^|_[_i_\_\`B_Q___k_Z_p_`_D^}^v_g_M_]_Z_X_\```Q`D_b_l_d`V_^_Z_p_X^e`A_\`O_Z_L^s_]_V___\_`_a
+_]___]_`_b_b___a_b_U_\_a_^_`_g___YBXUM_]_\_^_Y_^_c_`___a_d___Y_`E{_i_^]t_Y_\Z`_S`A_y_Y^L_f\c_U^N^v^J_[^t_W_^_J
+_]_A_a_x_m^y_X_`_`_S^y_]`K^i_W_q_W_k_v_^_`_b_[_^_^_`_`_^_d_[_B___[_b_\___`_]_]_c_^_V_b_R_^^WQw_H___^_`_^_]_b_^
+_RVk___V___i_d`I_c_a_g___^_r___O_g_M_Z_c_`_V_Z_^_W_\_R___K_a`}^l_e___^_^___c_X_]_A`j___h_a_p_|_d`L`C_\_R`H_s`L
+_f_d_u_v_t_m_u`f`N_c`W_g_[_}_]_l_a_{_b`^_x`A_K`A`K_o_X___j^b_O_k_E_u_[_j_T_]_`_g_Q_}^A`H_H_X^U_X_``T_^_i_W_E_b
+_l_r_[_d_X_N_l`K^b_b_W_]`@_t_g_d`i_c`G_x_\___p_f`A___T_d_f_a_l_g^u^m_fa@_g_\_u`@_a_`_k_h_y_e_j_\_k`G_i_^_^_f_t
+_a_]^t___^_c^p_]_y_`_i_a_\_{_g_`_[_____S_^^~_c\E_a`A^{^O_`_^_a___\_[_]\u___\_u_`_c_p_Z_a]x_U_X`D_a_\_[_Y_]_b_c
+`Y_[`I_c_N^y_X_\_O^~_j_[___o]q_]_c_c_Z_n_U_^_]_Q_[_i^l___t_f_Y_X`Q_n^f___\_j_g_m_Z_m^k_R_Z_D_X_[_U^u_i_[_c^x_U
+_q`E_^_h^s_Z_\_d_V^l_`_aPi_a_`_\_U___U_`_Z_`_j_W_b_^_e_a_`_b_``G___k_`_O_P_x_`_a_`___b___`_^_b_a_b___v_c^\_Z_d
+_d_`_b_@_a^p_a_G_H_k___R_^_`_P___O_\`U_a_l_N`K_`_`_`_c_a_^_a_S_O_]_l___a_Z_a_\_Q_T_[_\_]_H___]___b_e__W____[_]
+_]___^_c_b___]_b_\_MN{_]_e_A_\_`___`_Y_^_`_`_{_^_`_V`@_a_H_`_J_^_b_\_d_`_f_____[_`UQ_X_Q___`_e_L___^_`________
+_k_c_a_W__aD_A`G^X`Z_t`c]vaB_La]`Ga``I`S`E`i_kbHaA_a`z`E`G`O`W`U`]_V_t`A__`p_z_s`g`g`a`waP)"},
+{2.125, R"(
+_R_c_xb@ZZ_Q_D_l___faZ[c_w_E_C]_a^_\_d___a_~_I^p_f_U_Z_]_]_]_`_\_Z\Ia}_a_a___a_UZmcL`oaMdx_c___d_e^z`m[E_D_e_r
+_l_P_udx_I_W_^_Y_g_E]e___Y_X_U_V_p__]IcF_m_t_g_R___WbC_r_t_U_b_[_B]ZcO_F_g_^_j`j`EaO^waKbmcS_Q_I_]_P^L^U_L`A_R
+_]_O_b_b_c_\aPZF_u_Z_\_]_T`W[P`@_[^P`O_]_a_a_]_iaC[s`C_`___^_R_`__`@`icH_m_q_^_X_mbq_f_ia``F\c_F_V_^_j]K]]_l`B
+_]_d_j_J___PbV`O_E_L_u_f_}`_\L^\_B_N_a_a_x^z`v^^_k_[_e_Yba^^^G_^_c_a[wdZ_W_g_b_Z_aYBgH_N_b_]^jYq_d_T_Y_X_O^q`v
+_^_U_Y_Z_[_n^`Vv]c_T_a_`_S_n_TcB_x_m[Eck_R_e_]_`_^eZYx_k_j_Z_b_`fH\i`^_d_Z_d_]Ysa_`B_^_[_g_X_T_c_X^Na[_a^y_g_\
+_kbq]u_\^t_]dO\B_i_f_^_g_]YxdU_f_f_c_i_`___a_hb@\M_^_^_____\dCZ[_]_c_i_a^_QG^d___[_W_]bA\{_G_c_[_a_]_R_LW|^Y_c
+_[_^_taL]i^u`S\M^d`D_R_d_P^wbjb[^a_Y_e_O_T_\_a_k_s_ZcV_h_`_a_R_U_VcE___^_[_`_W_Ja\_`_\_a_W_a^{dJ_P___[_c_z`l_A
+_j_]_c_Y_Ucm_AZ[[n_L_\_q_W_jcbaW_j_S_s_\_n_\_UYh_{_b_c_Z_`_cew^k_^_b_Z_^_i_i`a_e_^_c_d_T^ifI_I_b_d^C^{]o_O_N__
+_[`U]e[a_h_K_]_Z_i_O_Ucb_q_N_~_X_k_UaP`w_``E_P_f_r]N_M_g_K_l_Z_m\K_D_Z_E_h^r^r_a_b_e_P_Ncy]o_]_W_Y_L_[_j_g_f_o
+cO_~_b_V___Y_D`o_u_b_a_Y_U_O_tYD_\_____a_Z_g\E_]_\_`RB_L_d_e_c_b_d\\^v_b_e^l`V_J\m[n]a`x`F^x`Cah_m_OaDdpaY^{^h
+`D_P`D\|]|^~_g_w_`_t@qLdRzdvlPrAwvpBk~myhyj\l~jX)"},
+}}},
+},
+{19,
 {43.125, R"(
 \sbD\xbI\ubT\sbD\sbJ\rb@\ubJ\rbS\lbI\pbF\sbQ\sbS\|bQ\kbV\vbS\hbO\xbL\ebN\vbN_\bO^n`PG^bgH{bc@AbrE_bo[q_[)"},
-{{
+{40, {{
 {2.5, R"(
 _\Npsg^CT~_r_q_UbN]y_Eag_KMfao`Q_coo_T[g_nkW`dbfYPelj^__`M`T_e^gKg^o_z[bbqTO_tnJ_PmRLfXVt__K_W_]_y_[_XYe_N`L^q
 ^O_tPK_e^]_}KK]O[Sav^]Ge`O_\ZI_^aDvj^L]ker]b~s_gKd`CVdlzZEqA_e_Q_SSC`^_a[T_ZkL_I_s_SjF_n]v_kYDXzfB`[^p`h`@_Kdw
@@ -777,10 +1243,11 @@ _k_N_M_f_^_V_x_j_T_^_a_`_^_`___\_`___^_e_c_K^s^aaG_`_e_c_^_^_a_]_]_`_a_a_e_]_^_a
 ___^_Q_I`h^}_m_@`k_G_U___`_____]_]_^_\_\_[_Z_[^T`[_T^h`i_e_e_f_b_b_a_a_]_V`n_\^O`T_r^u_M]\_H^x_w`N^N_m`g_U_ga\
 cOe`eBgFh{j\nRn^pMrArAuywRyN{Nzn}O~r)"},
 }}},
-{20, 40,
+},
+{20,
 {41.6875, R"(
 \nbT\`bN\gbY\tbQ\ibQ\nbQ\^b_\jbW\kbH\cbN\dbI\kbK\jbT\lbT\kbZ\bbR\qbR\jbW\sbL\`bH_\bT^m`QB}buEab{@AcCGYbr[t_\)"},
-{{
+{40, {{
 {2.875, R"(
 UX^d_Bc`^y\ivX__bbN[tc^o_S]x]HXG`V_W^t_U_dUD_P_P_N^a_v_C__Ym_fQy_X_y^blRcG_jVPYThI^~^gc{_mbfOj_V^fxJEB_J_[lS``
 Xjev_ncI_V_PKe_y_a_E^z_~_U_YT|_Fq}_r_UgIT^_B\pt@VCXJ^~_maS_EbNgS_W_G_abHaR_ffK]zZNhh_n`|_\_eZR^o_d_ba\_X`I_m\i
@@ -866,11 +1333,12 @@ _W_^_P_L_`_J_M_R_\_X_F_B^Zbc_`_[^S^`_O_X_\_Y_U_j_\_c_Y_e_g_a_a_o`PaN_^_^]r_R`T_i
 _U^}`d`I_U_f_j_[_Z_^___c_d_Y_T_o_B^Y_g_s^t_@]m^f^y_K^r^t^z^r^V^i^|^r_F^|^j^C^q^^`\`b_X^}_L_F_k_\_k_d_[_S_]_P_l
 _n`I_u^i^I_R_Z`j`F_^\~_J_j`f_[_A`j_|_U\v_\_y`c_^_qa`cKbteFgViGhslWnYnyqSrCsrwYwSxs{B}f}K~q)"},
 }}},
-{21, 48,
+},
+{21,
 {39.125, R"(
 \Sbr\_bd\VbY\Rbm\bbe\]b[\^bU\ibe\Yb[\`bi\]bc\[be\^b_\hb^\kbS\bbe\cb]\WbW\_bU\]b^\fbV_[ba^i`UAhcT@wcH@Ab}EycB[O
 _[)"},
-{{
+{48, {{
 {2.9375, R"(
 aU_S_@enfm`J_H_qaMlONe_y]d_i_BbA_o_[P[aFbe_i^k`rdqIed`[xJwVcWgPp_s\c`T_g_k`TLm_U]b]qT~`x_@[s\yOL_`_n_UYdTt_]aS
 _o^vShlrxF]x_K_QYf_Y__PU`\_w_b[Y^i_`onf|WtmxgtgNIJ_C\cXB_V_`_d]@_y\X_@o``l`Zc\\yfM^f_d__dudy_V_|_^\LizZ{Osau_v
@@ -982,11 +1450,12 @@ _q_l_d_X_c_X_z_X_k_W_U_\_O_M_U_o`C_b`O_j_P_L_Q_Z_U_]_m_X_e_\_Z_h_]_P_T_F]o_z_^_R
 _\_h_[_q_S_q_X_e_^_Y_U_N`w]~_]^q_h_s`R___z_g_r_Y_g_n_r`F_g_t_^_u_F`Y`I_v`C_[^k_K_S^]_W_R_k^}_Z^x_p_R_N^U_]_F^x
 __`FaR`VdLdigRgIiykTnWoCoPozposluMwtwfzOz}~s}])"},
 }}},
-{22, 48,
+},
+{22,
 {46.875, R"(
 \~a}]Caw]@a~]@bE]Cb@\sa~\{b@\}bD\~bD\va~\zbC]Fa}\sa~]@a~\{az]CbI\xb@]@bA\ubJ\tbN\wbI]Aa}_\bI^r`LGRb\@BbaGjbYEk
 bi\E_Z)"},
-{{
+{48, {{
 {3.3125, R"(
 _k`I]lRJa]_f_o\\[Cbk\i`LdvuMkg^x]maU_jgbaQ_\_Yl{Jtde_ybQYo_kdT_]_UaG_o_R_t@EcI_g_|_hN{_]ur^w_s_Z_Qd^`wPS^f_k_l
 _ncma}gC_LJwPH]w`@]M_[^d^u^`_W_a]QmtZ@`F]lTP^_v^`C_ba{^T_R_[ql`q_]^o_Uxd_UP\^L_V_f_HcJ]mXY`C_[_O]t[q\~cN^~c@fG
@@ -1101,11 +1570,12 @@ _[_W^@`I`E_j_c_d_`_^___`_^_`_]_\_b_]^c_|_a_`_\_]^x`]_c_\_b___]_`_]_T_P_U_F_C^|^`
 _^_e_q_p_v_c_L_o^y___i_Y_[`E_M_s_]_I_P_L_U___a`V_O`V`o_A_b`@_K]|_e_~]u_K`@_b_C`g``_G`Q_gaYb]cPeegJgnj^lDnOmZnb
 q^sDrNtIuvxPyNzi}@}w~z)"},
 }}},
-{23, 48,
+},
+{23,
 {37.625, R"(
 \]bs\Vbj\Sbk\]bm\Zbf\Kbc\Qb\\Xbc\Rbq\Hbe\Yba\Sbl\Obv\`bh\Ybi\`bh\`bl\Xbe\Rbh\Wbq\Vbt\Sbc\Sbk_[bp^g`W@LcWFvcF@B
 cP@ocW[R_W)"},
-{{
+{48, {{
 {3.1875, R"(
 _A`B_K^k_X_grS_j_rfIjGp@_]oE_k_XSZ_DiRS~_c`Y`VXvPV\e_^_f_W_oVK^|^gau_U^w\H_V_s_D\[\s_fbxeSh__g]lbg^U_NZ[_V__Ou
 _N_RXrpdWT_]K}_m_Yo@__]LiP_W_Y_Dihm}jg_l_d_V_f~Z_o^z^b_n^a`C_hdY_{a{^|_c_iV\iU_``]]xcY_T]`_X_egv_k^{e]bHO__abt
@@ -1222,11 +1692,12 @@ _V_W^x`Q_^_^_a_\_`___^_]_b_]_^`R^w_W_V_X_^_a_e_c_i^l_S_w_a___`_`___^_^___^_H_h`Q
 _f___V_b_b_^_]_\_g_`_V_\_Q^u`N_m_b_]_W^a`s_V_]_c_Z_a_\_a_^___\_a_Z_c_Z_X`q^^_[_`_^_a_s_Z_U_\_^_]_____]___a_^__
 _b___f_l_W_P_`_^_e_j_V^q`@^g_}^i`]^b`A_a_k^d``^b_}^c`A^r_X_j_]`oa|ccdBf}gRh~k@jflwoGoopdrztvtfvhx\xh{g|D}j~u)"},
 }}},
-{24, 48,
+},
+{24,
 {38.875, R"(
 \\bh\_b_\^bn\Pbf\Rbd\]bU\Ybg\Ubc\fb`\Ub`\cbn\Rb^\_bj\]bf\Xbs\Wbc\Nb_\^bj\^bd\^b^\Vb_\abX\Yb`\Zba_[bd^i`UDUcG@@
 cEEEcBBJcI[R_Y)"},
-{{
+{48, {{
 {3.5625, R"(
 c@_b_S\n_q^f^}_C\]kJ`L^X_Ybc^m``l}_UYtmVig_A_Z^p`LP\LLdN`Q_oQn`K_ZaB[lSj^u___`_gbW[]_J_c_gmg^`_aaa_W_HSW_Y`f_P
 _NfqVOex`S_]`E_s\gSa_UeXRW`F_e_eau`cowYlan_g_R{HJx_`^q]Ns[aH_W_^_b`Zew_E_E_dTU`R_baf_j^vXb_UbE_v_mdUe]dz_i_b\g
@@ -1345,11 +1816,12 @@ _c_e`@_t^d_[_c_d___^_a_]_c___]_Z_V^}_LcF_a_B_M_W_[_^___c_]_`_^_a_a_b_a_a_d_f_b_a
 _]_\_c_d_[_N_]^n_\_e_b_b_^_W_d_b_f_]^l_]_N_[_d_c_^_a_`_i_v`G_x]`_\_]_]___`_^_^_a_b_da__G^v_H_U_]_]_a_F_r_L_|_S
 _t_b_E`W`h^{^x`m_s_E_g_r_S_x_M_p_H_a`mascDdHfEgQhLickLm^lwoPper^rLt\vIwWxWy`{a|a}s~w)"},
 }}},
-{25, 56,
+},
+{25,
 {36.3125, R"(
 \Kbl\Bbr\Qbp\Lbk\Wbr[~bq\@br\Hby\Ibe\Tbz\\bp\Mbw\Lbz\YcI\Rbm\HcC\Ic@\Ebs\Mbq\Hbu[xbn\Hbr\Cbh\Sbw\Kbe_[bp^e`YBX
 cU@@c`EDcR@IcY[U_U)"},
-{{
+{56, {{
 {3.125, R"(
 ab^mmPNA_XiF]y_EWc_g^t`o_O^pDX`Nb@eU_S__W\_QaGXw_HLoku`GNY`^ck_J_Y_I_mdQ^n_n\I_[^y]x[C_}_far_P^WdeJ~_kYjCy`gYU
 _j\V`cbokg_ZT]e`_P^X_bHK\}_T[QOk_R^aaP_\_Y_u_deGRD_XQf\S_GmNaxcu_m_^_y_ja|_`_V^n_`^y\yF{_F_We@_i_l`HrN`CXtxkxQ
@@ -1499,6 +1971,7 @@ _~_s_t_M_R_Y`C`X_n_Z_J_Q_^_T^x_B_U^~_C^~^~_Y_^_O_H_]_|`Y_~_b_V_V_u`N_n_t___t`C_n
 _____b_`_h_c_t`R`o_]_a_o_h_n_a_``s`L_q_c_h___b_^_c___`_h_f_q_k`H_c^|_Y_[_]_`_^_d_j_w_W^x_R_N_W_W_]_]_e_s^X_``F
 `W_I_V`M_h^h_e_t`@^j_i`K_X_O`Z`@_X^Z`C_g`kajbrdGfNfcgihojnlXmHnCorqfrcsPtwvzxGyAyW{^|{}{~z)"},
 }}},
+},
 };
 // clang-format on
 

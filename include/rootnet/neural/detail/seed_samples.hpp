@@ -4,6 +4,7 @@
 
 #include <rootnet/neural/detail/factor_matcher.hpp>
 #include <rootnet/neural/detail/features.hpp>
+#include <rootnet/neural/detail/matching_loss.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
 #include <rootnet/roots/batch.hpp>
 #include <rootnet/roots/durand_kerner.hpp>

@@ -49,22 +49,20 @@ class OffsetSum {
 /// Sizes from 1 / taylor_range to taylor_range can be multiplied and squared safely in double.
 inline constexpr double taylor_range = 0x1p400;
 
-/// The largest coefficient that `compensated_horner` takes.
-inline constexpr double max_taylor_coefficient = 0x1p100;
-
 /// Says that the coefficients have no low words.
 struct OneWord {};
 
-/// Needs `modulus` >= |z|, and |z|, |a_0| and |a_n| within taylor_range of 1. A `degree` that is a
+/// Needs `modulus` >= |z|, and |z|, |a_0| and |a_n| within taylor_range of 1, with no coefficient above 2^100. A `degree` that is a
 /// std::integral_constant unrolls the steps. A real coefficient may have a second word, `low(k)`, of at most
-/// 2 u times the first.
-template <class P, class Coefficients, class Degree, class LowWords = OneWord>
+/// 2 u times the first. `MayCopyLoop` gains a few percent by a second loop without rescaling.
+template <bool MayCopyLoop = false, class P, class Coefficients, class Degree, class LowWords = OneWord>
 ROOTNET_INLINE Taylor<P> compensated_horner(const Coefficients& coefficient, Degree degree,
                                             const simd::Complex<P>& z, const P& modulus,
                                             [[maybe_unused]] const LowWords& low = {}) {
   using Complex = simd::Complex<P>;
   Taylor<P> p{coefficient(degree), P(0), P(0), taxicab(coefficient(degree))};
   constexpr bool has_low_words = !std::is_same_v<LowWords, OneWord>;
+  static_assert(!(has_low_words && MayCopyLoop));
   Complex correction = P(0);
   if constexpr (has_low_words) correction = low(degree);
   // `taken` steps came before. The first ones skip the products with zero.
@@ -88,14 +86,15 @@ ROOTNET_INLINE Taylor<P> compensated_horner(const Coefficients& coefficient, Deg
     correction.im = taken < 1 ? im.error() : correction.im + im.error();
     p.value = {rounded, im.rounded()};
   };
-  // Below this, modulus^n is under e^170 < 2^246, and no sum can reach taylor_range.
-  const auto needs_no_scale = (modulus - 1) * static_cast<int>(degree) < 170;
   if constexpr (!std::is_integral_v<Degree>) {
 #pragma GCC unroll 4
     for (std::size_t taken = 0; taken < Degree::value; ++taken) step(coefficient(degree - 1 - taken), taken);
-  } else if (!has_low_words && P::Isa::bytes > 16 && all(needs_no_scale)) {
-    step(coefficient(degree - 1), 0);
-    for (std::size_t k = degree - 1; k-- > 0;) step(coefficient(k), 2);
+  } else if (MayCopyLoop && all((modulus - 1) * static_cast<int>(degree) < 170)) {
+    // Here modulus^n is under e^170 < 2^246, and no sum can reach taylor_range.
+    if constexpr (MayCopyLoop) {
+      step(coefficient(degree - 1), 0);
+      for (std::size_t k = degree - 1; k-- > 0;) step(coefficient(k), 2);
+    }
   } else {
     P scale = 1;
     for (std::size_t k = degree; k-- > 0;) {

@@ -19,7 +19,7 @@ constexpr std::size_t factor_count(std::size_t degree) {
 }
 
 /// A row whose factors still move after this many sweeps is better started afresh.
-inline constexpr int max_factor_sweeps = 10;
+constexpr int max_factor_sweeps(std::size_t degree) { return degree < 12 ? 8 : 10; }
 
 /// u t + v, modulo a factor.
 template <class P>
@@ -28,7 +28,8 @@ struct Residue {
   P v;
 };
 
-/// Works on SeedLanes, with the factors in its scratch arrays.
+/// Works on the SeedLanes of a batch, with the factors in its scratch arrays. A single polynomial gains
+/// nothing: it would wait for the cofactor and its formulas, with most lanes idle.
 template <class Lanes>
 class Factors {
   using P = typename Lanes::Pack;
@@ -42,72 +43,66 @@ class Factors {
         count_(factor_count(n_)),
         terms_{lanes.scratch(0), lanes.scratch(1)} {}
 
-  /// Sets the pack of factors that starts at number i.
-  ROOTNET_INLINE void set(std::size_t i, const P& b, const P& c) const { lanes_.store(terms_, i, {b, c}); }
+  /// Sweeps the wanted rows from b_i = `start(i)` and c_i = `start(count + i)`, and sets their roots as
+  /// seeds. Returns the rows that converged.
+  template <class Start>
+  ROOTNET_INLINE Mask solve(const Start& start, const Mask& wanted) const {
+    for (std::size_t i = 0; i < count_; ++i) lanes_.store(terms_, i, {start(i), start(count_ + i)});
+    const Mask converged = wanted & !sweep(wanted);
+    for (std::size_t i = 0; i < count_; ++i) {
+      const auto [b, c] = lanes_.load(terms_, i);
+      const auto pair = quadratic_roots(0.5F * b, c);
+      lanes_.set(2 * i, pair[0]);
+      lanes_.set(2 * i + 1, pair[1]);
+    }
+    const std::array<P, 5> g = cofactor();
+    const auto set_rest = [&](const auto& roots) ROOTNET_INLINE_LAMBDA {
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < roots.size(); ++i) lanes_.set(2 * count_ + i, roots[i]);
+    };
+    closed_form_roots<P, 3>(
+        n_ - 2 * count_, [&](std::size_t k) ROOTNET_INLINE_LAMBDA { return g[k]; }, set_rest);
+    return converged;
+  }
 
-  /// Sweeps the wanted rows, and returns those that converged.
-  ROOTNET_INLINE Mask converge(const Mask& wanted) const {
-    // Convergence is quadratic, so a step of this many root spacings leaves about the rounding error of
-    // float.
-    constexpr float last_step = 3e-4F;
+ private:
+  /// Convergence is quadratic, so a step of this many root spacings leaves the rounding error of float, also
+  /// in the cofactor, where the errors of all factors add up.
+  static constexpr float last_step = 5e-4F;
+
+  ROOTNET_INLINE P coefficient(std::size_t k) const { return Complex(lanes_.coefficient(k)).re; }
+
+  /// Returns the rows in which a factor still moves.
+  ROOTNET_INLINE Mask sweep(const Mask& wanted) const {
     const float tolerance = last_step * last_step / static_cast<float>(static_cast<int>(n_ * n_));
     float* const unsettled = lanes_.scratch(2);
-    for (std::size_t i = 0; i < count_; i += Lanes::items_per_pack)
-      lanes_.store(unsettled, i, where(wanted & (lanes_.index(i) < static_cast<int>(count_)), P(1)));
-
+    for (std::size_t i = 0; i < count_; ++i) lanes_.store(unsettled, i, where(wanted, P(1)));
     P sweeps = 0;
     Mask going = wanted;
-    for (int sweep = 0; sweep < max_factor_sweeps && any(going); ++sweep) {
+    for (int pass = 0; pass < max_factor_sweeps(n_) && any(going); ++pass) {
       const std::array<P, 5> g = cofactor();
       sweeps += where(going, P(1));
       going = Mask{};
-      for (std::size_t i = 0; i < count_; i += Lanes::items_per_pack) {
+      for (std::size_t i = 0; i < count_; ++i) {
         const Mask moving = lanes_.load(unsettled, i) > 0;
         if (!any(moving)) continue;
         const auto [b, c] = lanes_.load(terms_, i);
         const auto [u, v] = correction(i, b, c, g);
-        // The roots move by |u z + v| / |2 z + b|, which is at most a share of their modulus.
+        // The roots z move by |u z + v| / |2 z + b|, so move / room is about the square of their relative
+        // step.
         const P move = mul_add(u * u, abs(c), v * v);
         const P room = abs(c * mul_add(b, b, -4 * c));
         // A long step is cut short, lest it throw the factor past its neighbours.
-        const P restraint = min(P(1), mul_add(sqrt(room * rough_reciprocal(move)), 0.4F, 0.2F));
-        lanes_.store(terms_, i,
-                     select(moving, Complex(mul_add(u, restraint, b), mul_add(v, restraint, c)), {b, c}));
+        const P share = min(P(1), mul_add(room, 0.25F * rough_reciprocal(move), 0.35F));
+        lanes_.store(terms_, i, select(moving, Complex(mul_add(u, share, b), mul_add(v, share, c)), {b, c}));
         const Mask still_moving = moving & !(move <= tolerance * room);
         lanes_.store(unsettled, i, where(still_moving, P(1)));
         going = going | still_moving;
       }
-      going = lanes_.any_in_row(going);
     }
     lanes_.count_sweeps(sweeps);
-    return wanted & !going;
+    return going;
   }
-
-  /// Sets the roots of all factors and of the cofactor as seeds, each times `turn`.
-  template <class Turn>
-  ROOTNET_INLINE void set_roots(const Turn& turn) const {
-    for (std::size_t which = 0; which < 2; ++which) {
-      for (std::size_t i = 0; i < count_; i += Lanes::items_per_pack) {
-        const auto [b, c] = lanes_.load(terms_, i);
-        const auto pair = quadratic_roots(0.5F * b, c);
-        lanes_.set(which * count_ + i, turn(which == 0 ? pair[0] : pair[1]));
-      }
-    }
-    const std::array<P, 5> g = cofactor();
-    closed_form_roots<P, 3>(
-        n_ - 2 * count_,
-        [&](std::size_t k) ROOTNET_INLINE_LAMBDA {
-          return k == 4 ? g[4] : k == 3 ? g[3] : k == 2 ? g[2] : k == 1 ? g[1] : g[0];
-        },
-        [&](const auto& roots) ROOTNET_INLINE_LAMBDA {
-#pragma GCC unroll 4
-          for (std::size_t i = 0; i < roots.size(); i += Lanes::items_per_pack)
-            lanes_.set(2 * count_ + i, turn(pack_at(lanes_, roots, i)));
-        });
-  }
-
- private:
-  ROOTNET_INLINE P coefficient(std::size_t k) const { return Complex(lanes_.coefficient(k)).re; }
 
   /// The ascending coefficients of G, from the highest three and the lowest two of p and of the factors'
   /// product.
@@ -117,7 +112,7 @@ class Factors {
     P linear = 0;
     P constant = 1;
     for (std::size_t j = 0; j < count_; ++j) {
-      const auto [b, c] = lanes_.template spread<true>(terms_, j);
+      const auto [b, c] = lanes_.load(terms_, j);
       third += mul_add(second, b, c);
       second += b;
       linear = mul_add(linear, c, constant * b);
@@ -132,7 +127,7 @@ class Factors {
     return {g0, g1, mul_add(-next, second, mul_add(-top, third, coefficient(n_ - 2))), next, top};
   }
 
-  /// p / (G times the other factors), modulo the pack of factors t^2 + b t + c that starts at number i.
+  /// p / (G times the other factors), modulo factor i, which is t^2 + b t + c.
   ROOTNET_INLINE Residue<P> correction(std::size_t i, const P& b, const P& c,
                                        const std::array<P, 5>& g) const {
     // (u t + v) t + a
@@ -146,14 +141,10 @@ class Factors {
     Residue<P> value{coefficient(n_), coefficient(n_ - 1)};
     Residue<P> divisor{0, 1};
     std::size_t k = n_ - 1;
-    // If the lanes hold different factors of one row, each must meet all, and pass over its own.
-    constexpr bool meets_itself = Lanes::items_per_pack > 1;
-    for (std::size_t j = meets_itself ? 0 : 1; j < count_; ++j, k -= 2) {
+    for (std::size_t j = 1; j < count_; ++j, k -= 2) {
       value = horner(horner(value, coefficient(k - 1)), coefficient(k - 2));
-      const Complex other = lanes_.template spread<true>(terms_, meets_itself || j > i ? j : j - 1);
-      Residue<P> gap{other.re - b, other.im - c};
-      if constexpr (meets_itself) gap.v = select(lanes_.is_item(i, j), P(1), gap.v);
-      divisor = times(divisor, gap);
+      const Complex other = lanes_.load(terms_, j > i ? j : j - 1);
+      divisor = times(divisor, {other.re - b, other.im - c});
     }
     while (k > 0) value = horner(value, coefficient(--k));
     divisor = times(divisor, horner(horner(horner({g[4], g[3]}, g[2]), g[1]), g[0]));

@@ -7,13 +7,12 @@
 
 namespace rootnet::detail {
 
-/// The n iterates of each row. A seeder may store a pack at any item.
+/// The n iterates of each row.
 template <std::size_t Rows>
 struct Iterates {
   Column<float> points;
 
-  Iterates(std::size_t n, Scratch& scratch)
-      : points(Column<float>::take(scratch, padded<Rows>(n) + max_lanes)) {}
+  Iterates(std::size_t n, Scratch& scratch) : points(Column<float>::take(scratch, padded<Rows>(n))) {}
 
   std::complex<float> operator()(std::size_t row, std::size_t i) const {
     return {points.re[i * Rows + row], points.im[i * Rows + row]};

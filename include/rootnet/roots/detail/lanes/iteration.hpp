@@ -47,7 +47,7 @@ struct Iteration {
   static constexpr std::size_t least_packed_degree = 16;
 
   static constexpr std::size_t bytes(std::size_t n) {
-    return (5 * padded<Rows>(n + 1) + 2 * max_lanes) * sizeof(float) + n * Rows * sizeof(std::uint32_t) +
+    return 5 * padded<Rows>(n + 1) * sizeof(float) + n * Rows * sizeof(std::uint32_t) +
            4 * Scratch::alignment;
   }
 

@@ -113,7 +113,7 @@ class Ordering {
   /// candidate that proves nothing becomes a copy of that one.
   template <class Lanes, class P = typename Lanes::Pack>
   ROOTNET_INLINE RowSet follow(const Lanes& lanes, const Proof<T, Rows>& proof) const {
-    typename Lanes::Complex last(std::numeric_limits<W>::lowest());
+    typename Lanes::Complex last(-2 * polishing::root_range);
     typename Lanes::Mask tied{};
     P radius = 0;
     P place = 0;

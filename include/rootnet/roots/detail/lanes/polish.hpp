@@ -100,7 +100,7 @@ struct Landing {
 /// Chebyshev's third-order step, with a bound on the error that it leaves. The bound uses nothing but
 /// the polynomial near z, so each root is proved on its own. If the coefficients are real, a proved
 /// root has imaginary part zero exactly if the true root has.
-template <bool IsComplex, class P, class Coefficients, class Degree, class LowWords = OneWord>
+template <bool IsComplex, bool MayCopyLoop = false, class P, class Coefficients, class Degree, class LowWords = OneWord>
 ROOTNET_INLINE Polished<P> polish(const Coefficients& coefficient, Degree degree, const simd::Complex<P>& z,
                                   const LowWords& low = {}) {
   using namespace polishing;
@@ -110,7 +110,7 @@ ROOTNET_INLINE Polished<P> polish(const Coefficients& coefficient, Degree degree
   const T terms_squared = (n + 1) * (n + 1);
   const P modulus = modulus_bound(z, degree);
   const P per_modulus = 1 / modulus;
-  const Taylor<P> p = compensated_horner(coefficient, degree, z, modulus, low);
+  const Taylor<P> p = compensated_horner<MayCopyLoop>(coefficient, degree, z, modulus, low);
 
   const auto inverse_slope = reciprocal(p.slope);
   const auto newton = p.value * inverse_slope;

@@ -150,6 +150,8 @@ class Proof {
   template <Reading How, class Lanes, class P = typename Lanes::Pack>
   ROOTNET_INLINE P prove(const Lanes& lanes, IndexRange items) const {
     using Complex = typename Lanes::Complex;
+    // Every program compiles the kernels for a single row, so those are kept small.
+    constexpr bool may_copy_loop = Rows > 1 && How == Reading::exactly && P::Isa::bytes > 16;
     const std::size_t n = degree;
     const auto coefficient = [lanes, a = coefficients](std::size_t k)
                                  ROOTNET_INLINE_LAMBDA { return lanes.template spread<is_complex<T>>(a, k); };
@@ -183,7 +185,7 @@ class Proof {
       }
       for (int pass = 1; pass <= polishing::max_passes && any(pending); ++pass) {
         most_passes = max(most_passes, where(lanes.any_in_row(pending), P(pass)));
-        const Polished<P> next = polish<is_complex<T>>(coefficient, n, z, low_words<How>(lanes));
+        const Polished<P> next = polish<is_complex<T>, may_copy_loop>(coefficient, n, z, low_words<How>(lanes));
         take(next, pending);
         pending = pending & !(next.proved | next.hopeless);
         if (pass > 1) pending = pending & !next.crawls;

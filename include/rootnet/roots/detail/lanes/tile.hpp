@@ -127,9 +127,9 @@ class Tile {
     variable_exponent_ = scaling.variable;
   }
 
-  /// Returns the rows that got no seeds. Without `refine`, the seeder takes no sweeps of its own.
+  /// Returns the rows that got no seeds.
   template <class Seeds>
-  RowSet seed(const Seeds& seeds, bool refine = true) {
+  RowSet seed(const Seeds& seeds) {
     const std::size_t n = iteration.degree;
     if constexpr (MaySuffice<Seeds> && !IsFallback<Seeds>) {
       if (defers_to_formulas(seeds, n)) return seed(NewtonPolygonSeeds{});
@@ -142,7 +142,7 @@ class Tile {
                             variable_exponent_,
                             iteration.iterates.points,
                             seed_scratch_,
-                            refine ? sweeps_.data() : nullptr};
+                            sweeps_.data()};
     RowSet passed = 0;
     const auto kernel = [&, arrays]<class Lanes>(const Lanes& layout) ROOTNET_INLINE_LAMBDA {
       using P = typename Lanes::Pack;
@@ -152,7 +152,7 @@ class Tile {
         unseeded =
             unseeded | layout.any_in_row(!seeds.seed(SeedLanes<P, Rows, is_complex<T>>(layout, arrays)));
       passed |= rows_where(layout, unseeded);
-      if (!seeds_suffice(seeds, n)) iteration.start(layout, unseeded);
+      if (needs_sweeps(seeds)) iteration.start(layout, unseeded);
       // NaN is never picked for the proof.
       for (std::size_t i = 0; i < n && Rows > 1 && any(unseeded); ++i) {
         const P nowhere = std::numeric_limits<float>::quiet_NaN();
@@ -175,7 +175,7 @@ class Tile {
     RowSet complete = 0;
     passed_ = seed(seeds);
     if (IsFallback<Seeds> || passed_ != first_rows(Rows)) {
-      if (!seeds_suffice(seeds, n)) sweeps_ = iteration.template sweep<Method>();
+      if (needs_sweeps(seeds)) sweeps_ = iteration.template sweep<Method>();
       if constexpr (Rows == 1) {
         proof.gather(iteration.iterates);
       } else {
@@ -186,7 +186,7 @@ class Tile {
     }
     if constexpr (!IsFallback<Seeds>) {
       // A seeder's own sweeps may leave iterates that are no start for the pipeline.
-      if (seeds_suffice(seeds, n) && n > max_closed_form_degree) passed_ = first_rows(Rows) & ~complete;
+      if (!needs_sweeps(seeds) && n > max_closed_form_degree) passed_ = first_rows(Rows) & ~complete;
       if constexpr (Rows == 1) {
         if (std::exchange(passed_, 0) == 0) return complete;
         earlier_ = passing_report(0);
@@ -262,6 +262,14 @@ class Tile {
  private:
   static constexpr std::size_t seed_floats(std::size_t n) {
     return SeedArrays::scratch_arrays * padded<Rows>(n + 1);
+  }
+
+  template <class Seeds>
+  ROOTNET_INLINE bool needs_sweeps(const Seeds& seeds) const {
+    if constexpr (Rows > 1 && MaySweep<Seeds>) {
+      if (seeds.sweeps_batches()) return false;
+    }
+    return !seeds_suffice(seeds, iteration.degree);
   }
 
   /// A row that is not taken becomes zeros, whose iterates stop at once.
