@@ -141,3 +141,17 @@ TEST_CASE("an integer is taken exactly or refused") {
   CHECK(Real::from_ascending(std::array{odd - 2, odd + 1, std::numeric_limits<long long>::min()}) ==
         Real::from_ascending({0x1p53 - 1, 0x1p53 + 2, -0x1p63}));
 }
+
+TEST_CASE("from_roots is accurate also if only some roots repeat") {
+  // (x^1000 - 1) (x^20 - 1).
+  std::vector<std::complex<double>> roots;
+  for (int k = 0; k < 1000; ++k)
+    roots.insert(roots.end(), k % 50 == 0 ? 2 : 1, std::polar(1.0, std::numbers::pi * k / 500));
+  // And a run of neighbours, whose product alone has large coefficients.
+  const std::vector<std::complex<double>> run(roots.begin() + 2, roots.begin() + 12);
+  const Complex rest = Complex::from_roots(roots);
+  CHECK((std::abs(rest[20] + 1.0) < 1e-11 && std::abs(rest[500]) < 1e-11));
+  roots.insert(roots.end(), run.begin(), run.end());
+  const Complex all = Complex::from_roots(roots);
+  for (std::size_t k = 40; k < 1000; ++k) CHECK(std::abs(all[k]) < 1e-8);
+}

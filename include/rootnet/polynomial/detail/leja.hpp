@@ -2,6 +2,7 @@
 
 #include <rootnet/arithmetic/wide.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <numeric>
 #include <span>
@@ -18,11 +19,11 @@ inline std::vector<std::size_t> leja_order(std::span<const WideComplex> points, 
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::vector<WideReal> products(points.size());
   for (std::size_t i = 0; i < points.size(); ++i) products[i] = abs(points[i]);
-  // Counting a repeat as very close, not as at distance zero, spreads the second copies like the first.
-  const WideReal repeat = power_of_two(-(std::int64_t{1} << 24));
+  // No gap counts for less than the spacing of evenly spread points. Else all repeats would come last, in a
+  // run that is as bad as any other unbalanced one.
+  const WideReal spacing = 1 / static_cast<double>(points.size() + 1);
   const auto distance = [&](const WideComplex& a, const WideComplex& b) {
-    const WideReal gap = abs(a - b);
-    return gap.is_zero() ? repeat : gap;
+    return std::max(abs(a - b), abs(a) * spacing);
   };
   for (std::size_t taken = 0; taken < order.size(); ++taken) {
     for (std::size_t i = taken + 1; i < order.size(); ++i) {
