@@ -112,3 +112,9 @@ TEST_CASE("a tolerance that swallows the leading coefficient bounds nothing, and
     CHECK_THROWS_WITH_AS(solve(p, {.tolerance = {bad}}), doctest::Contains("tolerance"),
                          std::invalid_argument);
 }
+
+TEST_CASE("an overflowing root that the tolerance could bring back gives no verdict") {
+  const auto p = RealPolynomial::from_ascending({1e10, 1e-300});
+  CHECK(stability(p, UnitCircle{}) == Stability::outside);
+  CHECK(stability(p, UnitCircle{}, {.tolerance = {.absolute = 1e11}}) == Stability::boundary);
+}

@@ -38,6 +38,11 @@ bool write_disc(const Disc& disc, const Solution& solution, std::size_t i, const
   radius *= rounding_of_bound;
 
   if (!is_finite(re) || !is_finite(im)) [[unlikely]] {
+    // An infinite value vouches for a large root, so it needs a disc that keeps well away from zero.
+    if (!(radius * 2 < abs(disc.centre))) {
+      out.set(i, 0, 0, Limits::infinity(), disc.multiplicity);
+      return false;
+    }
     // An infinite real part vouches for its sign, so it needs a disc that clears the imaginary axis.
     if (!is_finite(re) && !(radius < abs(real(disc.centre)))) {
       re = 0;

@@ -15,6 +15,7 @@
 #include <cstddef>
 #include <limits>
 #include <span>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -101,6 +102,7 @@ struct State {
     };
     std::size_t count = found.size();
     for (const Disc& disc : found) count += is_paired(disc);
+    if (count > open) throw std::logic_error("rootnet: more roots were proved than there are");
     if (count > 0 && count < open && is_seeded) {
       const bool is_sorted = open > 64;  // fewer are searched faster than sorted
       if (is_sorted) sort_discs(iterates());

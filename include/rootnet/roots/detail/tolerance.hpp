@@ -13,6 +13,7 @@
 #include <limits>
 #include <numbers>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace rootnet::detail {
@@ -21,8 +22,15 @@ class Widening {
  public:
   /// All roots of the state must be certified.
   ROOTNET_COLD explicit Widening(State& state)
-      : state_(state), n_(state.degree()), nodes_(fine_nodes_of(state, bits())), roots_(n_), offsets_(n_) {
-    for (std::size_t i = 0; i < n_; ++i) roots_[i] = {i, i, false, {}};
+      : state_(state),
+        n_(state.degree()),
+        nodes_(fine_nodes_of(state, bits())),
+        roots_(n_),
+        offsets_(n_),
+        errors_(n_ + 1) {
+    for (std::size_t k = 0; k <= n_; ++k)
+      errors_[k] = modulus_of(k) * state.goal.relative_tolerance + state.goal.absolute_tolerance;
+    for (std::size_t i = 0; i < n_; ++i) roots_[i] = {i, i, false, false, {}};
     for (std::size_t i = 0; i < n_; ++i) {
       const FineNode image(conj(nodes_[i].exact));
       for (std::size_t j = 0; j < n_ && state.input.is_real(); ++j) {
@@ -37,17 +45,20 @@ class Widening {
   }
 
   ROOTNET_COLD void run() {
-    for (bool is_done = false; !is_done;) {
-      is_done = true;
+    for (bool has_joined = true; has_joined;) {
       for (std::size_t i = 0; i < n_; ++i) {
         if (!state_.job.team.keep_going()) return;
-        if (is_open_group(i)) is_done = find_circle(i) && is_done;
+        if (is_open_group(i) && !std::exchange(roots_[i].was_tried, true)) find_circle(i);
       }
-      // Only if no two open groups are plainly one does a group swallow its neighbours.
-      bool has_joined = false;
-      for (std::size_t i = 0; i < n_; ++i) has_joined = (is_open_group(i) && join_connected(i)) || has_joined;
-      for (std::size_t i = 0; i < n_ && !has_joined; ++i) {
-        if (is_open_group(i)) has_joined = swallow_nearest(i);
+      // A group that has grown waits for the next round. Only if no two open groups are plainly one do they
+      // swallow their neighbours.
+      has_joined = false;
+      for (const bool swallow : {false, true}) {
+        if (has_joined) break;
+        for (std::size_t i = 0; i < n_; ++i) {
+          if (is_open_group(i) && roots_[i].was_tried)
+            has_joined = (swallow ? swallow_nearest(i) : join_connected(i)) || has_joined;
+        }
       }
     }
     for (std::size_t i = 0; i < n_; ++i) state_.discs[i] = roots_[roots_[i].group].circle;
@@ -55,8 +66,9 @@ class Widening {
 
  private:
   struct Root {
-    std::size_t group;   ///< The number of the root that stands for its group, and has the next two members.
+    std::size_t group;  ///< The number of the root that stands for its group, and has the last three members.
     std::size_t mirror;  ///< For real coefficients, the number of its conjugate.
+    bool was_tried;
     bool has_circle;
     Disc circle;
   };
@@ -73,7 +85,7 @@ class Widening {
       const std::size_t merged = roots_[j].group;
       if (kept == merged) continue;
       for (Root& root : roots_) root.group = root.group == merged ? kept : root.group;
-      roots_[kept].has_circle = false;
+      roots_[kept].has_circle = roots_[kept].was_tried = false;
     }
   }
 
@@ -85,8 +97,7 @@ class Widening {
   /// E(r): the most that the tolerance can change p by, where |z| <= r.
   ROOTNET_COLD WideReal change_within(const WideReal& r) const {
     WideReal sum = 0;
-    for (std::size_t k = n_ + 1; k-- > 0;)
-      sum = sum * r + modulus_of(k) * state_.goal.relative_tolerance + state_.goal.absolute_tolerance;
+    for (std::size_t k = n_ + 1; k-- > 0;) sum = sum * r + errors_[k];
     return sum;
   }
 
@@ -114,12 +125,13 @@ class Widening {
   }
 
   /// A bound on E / |p| all round the circle of this radius about the point of the `offsets_`, from bounds on
-  /// each of so many arcs. It is infinite if a root could lie on the circle or on its wrong side.
+  /// each of so many arcs, if it is below 1. It is infinite if a root could lie on the circle or on its wrong
+  /// side.
   ROOTNET_COLD WideReal worst_ratio(std::size_t group, const WideComplex& centre, const WideReal& radius,
                                     int arcs) const {
     const WideReal half_arc = radius * (std::numbers::pi * rounding / arcs);
     WideReal worst = 0;
-    for (int arc = 0; arc < arcs; ++arc) {
+    for (int arc = 0; arc < arcs && worst < 1; ++arc) {
       const WideComplex middle = as_complex(radius) * from_polar(0, static_cast<double>(arc) / arcs);
       WideReal least = modulus_of(n_);
       for (std::size_t j = 0; j < n_; ++j) {
@@ -137,7 +149,7 @@ class Widening {
 
   /// Looks for a small circle about the group's mean. A group of all roots that has none gets an infinite
   /// one.
-  ROOTNET_COLD bool find_circle(std::size_t group) {
+  ROOTNET_COLD void find_circle(std::size_t group) {
     const FineNode centre = centre_on(group);
     WideReal inner = 0;
     WideReal others = modulus_of(n_);
@@ -164,7 +176,7 @@ class Widening {
       radius *= std::clamp(root_of(ratio), WideReal(1), WideReal(1.25)) * (1.02 + 0.02 * attempt);
     }
     const bool is_found = ratio.is_finite() && ratio < 1;
-    if (!is_found && static_cast<std::size_t>(count) < n_) return false;
+    if (!is_found && static_cast<std::size_t>(count) < n_) return;
     const auto settle = [&](Root& root, const GridPoint& point) {
       root.has_circle = true;
       root.circle = state_.job.disc_about(point, is_found ? radius : std::numeric_limits<double>::infinity());
@@ -172,7 +184,6 @@ class Widening {
     };
     if (state_.input.is_real()) settle(roots_[roots_[roots_[group].mirror].group], conj(centre.exact));
     settle(roots_[group], centre.exact);
-    return true;
   }
 
   /// Joins the nearest group without a circle, if a root could lie halfway to it.
@@ -218,6 +229,7 @@ class Widening {
   std::vector<FineNode> nodes_;
   std::vector<Root> roots_;
   std::vector<WideComplex> offsets_;
+  std::vector<WideReal> errors_;  // of the coefficients
 };
 
 }  // namespace rootnet::detail

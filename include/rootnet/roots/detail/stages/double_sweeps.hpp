@@ -3,6 +3,7 @@
 // Aberth's method in double on the open roots, until p at each is down to its rounding error. It certifies
 // nothing, but leaves iterates that are backward stable.
 
+#include <rootnet/core/random.hpp>
 #include <rootnet/polynomial/detail/wide_horner.hpp>
 #include <rootnet/roots/detail/stages/nodes.hpp>
 #include <rootnet/roots/detail/stages/polygon_seeds.hpp>
@@ -72,9 +73,15 @@ inline std::size_t settle_in_double(State& state) {
     for (std::size_t lane = 0; lane < block.count; ++lane)
       steps[block.number(lane)] = {block.complex(0, lane), block.values[2][lane] > 0};
   };
+  // Beside many roots that drown in rounding noise, the last few iterates can jump about for ever. Short
+  // steps of varying length lead them downhill instead.
+  bool are_wandering = false;
+  Random random(1);
   const auto take = [&](std::size_t i) {
     const ComplexDouble before = nodes[i].mantissa;
-    const ComplexDouble next = before - extrapolated(steps[i].length, earlier[i]);
+    ComplexDouble step = extrapolated(steps[i].length, earlier[i]);
+    if (are_wandering) step = step * min(Double(random.uniform(0, 0.1)) / taxicab(step), Double(1));
+    const ComplexDouble next = before - step;
     nodes[i].mantissa = next;
     if (const double size = larger_part(next).values; !(size >= 1 && size < 2 && is_usable(next))) {
       // Iterates that met each other or a zero of the slope move aside, each in a direction of its own.
@@ -83,8 +90,10 @@ inline std::size_t settle_in_double(State& state) {
     }
     return !steps[i].is_last;
   };
-  for (int count = 0; count < max_sweeps && moving.size > 0; ++count, ++state.job.report.sweeps)
+  for (int count = 0; count < max_sweeps && moving.size > 0; ++count, ++state.job.report.sweeps) {
+    are_wandering = count >= max_sweeps / 5 && 8 * moving.size <= state.degree();
     sweep(nodes, moving, state.degree(), state.job.team, propose, take);
+  }
   for (std::size_t i = 0; i < state.open; ++i)
     state.discs[i].centre = to_wide(nodes[i].mantissa, nodes[i].exponent);
   return moving.size;
@@ -92,8 +101,7 @@ inline std::size_t settle_in_double(State& state) {
 
 inline void sweep_in_double(State& state) {
   if (state.is_seeded) {
-    // Where many roots drown in rounding noise, a few iterates can be left to wander. More digits will place
-    // them.
+    // More digits will place the last few.
     if (settle_in_double(state) <= (state.goal.in_machine_arithmetic ? 0 : state.open / 8)) return;
     state.job.report.used_safety_net = true;
   }
