@@ -109,3 +109,14 @@ TEST_CASE("an ill-conditioned polynomial gives the same bits on any number of th
     }
   }
 }
+
+TEST_CASE("a cluster is separated also next to a root that was certified before") {
+  // q(x^2) for q = (y - 1)^4 - 2^-200 y^130 (y - 1)^2, whose roots 1, 1 and 1 +- 2^-100 are one double.
+  std::vector<double> a{1, -4, 6, -4, 1};
+  a.resize(130);
+  a.insert(a.end(), {-0x1p-200, 0x1p-199, -0x1p-200});
+  const auto result = solve(in_powers(RealPolynomial::from_ascending(a), 2));
+  CHECK(result.status == Status::converged);
+  CHECK(std::ranges::count(result.roots, 1.0) == 4);
+  CHECK(std::ranges::count(result.roots, -1.0) == 4);
+}

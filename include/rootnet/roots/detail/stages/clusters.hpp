@@ -34,6 +34,9 @@ class Clusters {
         corrections_(open_),
         values_(open_) {}
 
+  /// After `run` has stopped short: whether that was for nodes that came too close to certified discs.
+  bool is_blocked() const { return is_blocked_; }
+
   /// Works to the digits of double, and then to twice as many at a time while any discs are still close.
   ROOTNET_COLD Status run() {
     for (;; digits_ = std::min(2 * digits_, state_.goal.separation)) {
@@ -101,6 +104,7 @@ class Clusters {
         left += !is_finished(i);
       }
       if (left == 0) return Status::converged;
+      if (is_blocked_) break;
       state_.job.team.note_unsettled(left);
       move();
     }
@@ -122,6 +126,7 @@ class Clusters {
       at.crowding += closeness;
       if (j >= open_) uncertainty += state_.discs[j].radius * closeness;
     }
+    is_blocked_ = is_blocked_ || !(uncertainty < 0.25);
     const std::int64_t tolerance = (abs(divisor) * abs(nodes_[i].z) * small_correction()).exponent() - 11;
     if (tolerance < at.tolerance) {
       at.tolerance = tolerance - 20;  // so that the value outlasts moves of the neighbours
@@ -283,14 +288,39 @@ class Clusters {
   State& state_;
   std::size_t open_;
   int digits_ = double_digits;
+  bool is_blocked_ = false;
   PreciseHorner p_;
   std::vector<FineNode> nodes_;
   std::vector<WideComplex> corrections_;
   std::vector<Value> values_;
 };
 
-inline void separate_clusters(State& state) {
-  if (!state.goal.leave_clusters) state.job.report.status = Clusters(state).run();
+/// Opens the certified discs that are too coarse for the iterates beside them. Returns whether there were
+/// any.
+ROOTNET_COLD inline bool reopen_neighbours(State& state) {
+  const std::size_t open = state.open;
+  const double reach = 8 * static_cast<double>(state.degree());
+  for (std::size_t j = open; j < state.degree(); ++j) {
+    const Disc disc = state.discs[j];
+    const WideReal room = disc.radius * reach + abs(disc.centre) * 0x1p-50;
+    // A disc and its mirror image go together.
+    const auto is_beside = [&](const Disc& iterate) {
+      return abs(iterate.centre - disc.centre) <= room || abs(iterate.centre - conj(disc.centre)) <= room;
+    };
+    if (std::none_of(state.discs.data(), state.discs.data() + open, is_beside)) continue;
+    state.discs[j] = state.discs[state.open];
+    state.discs[state.open++] = Disc::iterate(disc.centre);
+  }
+  return state.open > open;
+}
+
+ROOTNET_COLD inline void separate_clusters(State& state) {
+  for (bool again = !state.goal.leave_clusters; again;) {
+    Clusters clusters(state);
+    const Status status = clusters.run();
+    again = status == Status::sweep_limit && clusters.is_blocked() && reopen_neighbours(state);
+    if (!again) state.job.report.status = status;
+  }
 }
 
 }  // namespace rootnet::detail
