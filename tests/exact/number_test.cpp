@@ -93,3 +93,8 @@ TEST_CASE("decimals print as they are") {
   CHECK(static_cast<double>(Decimal(1, -1)) == 0.1);
   CHECK(Decimal(-125, -3).convert_to<cpp_rational>() == cpp_rational(-1, 8));
 }
+
+TEST_CASE("too many roots are refused before they are multiplied out") {
+  CHECK_THROWS_WITH(ExactPolynomial::from_roots(std::vector<int>(100'000, 1)),
+                    doctest::Contains("bits in all"));
+}

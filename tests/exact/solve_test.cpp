@@ -131,6 +131,8 @@ TEST_CASE("distinct roots stay distinct, however close") {
   const auto result = solve(ExactPolynomial::from_roots({1, 1, "1.0000000000000000000000000000001"}));
   CHECK(Values(result.roots) == Values{1, 1, 1});
   CHECK(distinct_roots(result).size() == 2);
+  CHECK(solve(ExactPolynomial::from_roots(std::vector<ExactNumber>(150, "2/13-3/13i"))).multiplicities[0] ==
+        150);
   const auto pair = solve(ExactPolynomial::from_roots({"1+1e-200i", "1-1e-200i"}));
   CHECK(pair.roots[1].imag() == doctest::Approx(1e-200).epsilon(0.01).scale(0));
 }

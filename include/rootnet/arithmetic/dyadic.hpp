@@ -189,8 +189,13 @@ struct GridPoint {
     return difference;
   }
 
+  ROOTNET_NOINLINE friend GridPoint operator+(const GridPoint& a, const GridPoint& b) {
+    return a - GridPoint(-b.re, -b.im, b.exponent);
+  }
+
   /// Exact.
   ROOTNET_NOINLINE friend GridPoint operator*(const GridPoint& a, const GridPoint& b) {
+    if (a.im.is_zero() && b.im.is_zero()) return {a.re * b.re, 0, a.exponent + b.exponent};
     return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re, a.exponent + b.exponent};
   }
 

@@ -60,7 +60,8 @@ auto distinct_roots(const Result& result) {
     // Distinct roots of an exact polynomial can round to one value, so the repeats are counted.
     int repeats = multiplicity - 1;
     for (std::size_t j = i + 1; j < result.roots.size() && repeats > 0; ++j) {
-      if (is_repeat[j] || result.multiplicities[j] != multiplicity || result.roots[j] != result.roots[i])
+      if (is_repeat[j] || result.multiplicities[j] != multiplicity || result.roots[j] != result.roots[i] ||
+          result.radii[j] != result.radii[i])
         continue;
       is_repeat[j] = true;
       --repeats;

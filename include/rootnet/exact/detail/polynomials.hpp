@@ -67,15 +67,18 @@ ROOTNET_DECL ExactPolynomial::ExactPolynomial(std::span<const ExactNumber> ascen
 
 ROOTNET_DECL ExactPolynomial ExactPolynomial::multiplied_out(std::span<const ExactNumber> roots) {
   using namespace detail;
+  // Multiplying takes long, so the limits are checked on a bound beforehand.
+  std::int64_t bits = 0;
+  for (const ExactNumber& root : roots)
+    bits += bit_length(abs(root.real_numerator()) + abs(root.imag_numerator()) + root.common_denominator());
+  check_bits(bits, bits * std::ssize(roots));
   std::vector<GridPoint> a{{1, 0, 0}};
   for (const ExactNumber& root : roots) {
     const GridPoint numerator(root.real_numerator(), root.imag_numerator(), 0);
     const GridPoint denominator(root.common_denominator(), 0, 0);
     a.emplace_back();
-    std::int64_t total = 0;
     for (std::size_t k = a.size(); k-- > 0;) {
       a[k] = (k > 0 ? a[k - 1] * denominator : GridPoint{}) - a[k] * numerator;
-      check_bits(a[k].length(), total += a[k].length());
     }
   }
   std::vector<ExactNumber> coefficients;

@@ -154,45 +154,51 @@ class SquareFreeFactoring {
     return factors;
   }
 
-  GridPoint coefficient(const std::vector<Dyadic>& parts, std::size_t k) const {
-    return {parts[width_ * k].in_units(0), width_ == 2 ? parts[2 * k + 1].in_units(0) : BigInt(0), 0};
-  }
-
-  /// The value at 2^bits.
-  ROOTNET_COLD GridPoint value_at(const std::vector<Dyadic>& parts, std::int64_t bits) const {
-    GridPoint value;
-    for (std::size_t k = parts.size() / width_; k-- > 0;) {
-      const GridPoint a = coefficient(parts, k);
-      shift(value.re, bits);
-      shift(value.im, bits);
-      value.re += a.re;
-      value.im += a.im;
+  /// The sum of a_k 2^(bits (k - first)) over a range of k, or with `times_power` that of k a_k.
+  ROOTNET_COLD GridPoint packed(const std::vector<Dyadic>& parts, std::size_t first, std::size_t last,
+                                std::int64_t bits, bool times_power) const {
+    // Horner's rule has the least overhead, and halving keeps the time from growing with the square.
+    if (constexpr std::size_t few = 32; last - first <= few) {
+      GridPoint sum;
+      for (std::size_t i = width_ * last; i-- > width_ * first;) {
+        BigInt& part = i % width_ == 0 ? sum.re : sum.im;
+        const BigInt a = parts[i].in_units(0);
+        shift(part, bits);
+        part += times_power ? a * BigInt(i / width_) : a;
+      }
+      return sum;
     }
-    return value;
+    const std::size_t middle = (first + last) / 2;
+    GridPoint upper = packed(parts, middle, last, bits, times_power);
+    upper.exponent = bits * static_cast<std::int64_t>(middle - first);
+    return packed(parts, first, middle, bits, times_power) + upper;
   }
 
-  /// Whether the polynomial is a multiple of the product. Two polynomials are equal if their values are at a
-  /// power of two that is far above their coefficients (Kronecker).
+  /// p is a constant times the product of the f^m exactly if p' / p is the sum of the m f' / f. Over a common
+  /// denominator that is an equation of polynomials, which holds if it does at a power of two far above their
+  /// coefficients (Kronecker).
   ROOTNET_COLD bool multiply_back(const std::vector<Factor>& factors) const {
-    std::int64_t bits = longest(parts_) + 4;
-    for (const Factor& factor : factors)
-      bits += factor.multiplicity *
-              (longest(factor.parts) + static_cast<int>(std::bit_width(factor.parts.size())));
-    GridPoint product = coefficient(parts_, parts_.size() / width_ - 1);
-    GridPoint original = value_at(parts_, bits);
+    const auto bits_of = [](std::size_t count) { return static_cast<std::int64_t>(std::bit_width(count)); };
+    std::int64_t bits = longest(parts_) + bits_of(parts_.size()) + 4;
+    for (const Factor& factor : factors) bits += longest(factor.parts) + bits_of(factor.parts.size());
+    const auto at_power_of_two = [&](const std::vector<Dyadic>& parts, bool times_power) {
+      return packed(parts, 0, parts.size() / width_, bits, times_power);
+    };
+    GridPoint numerator;
+    GridPoint denominator;
     for (const Factor& factor : factors) {
-      const GridPoint leading = coefficient(factor.parts, factor.parts.size() / width_ - 1);
-      if (leading.length() == 0) return false;
-      product = product * power(value_at(factor.parts, bits), factor.multiplicity);
-      original = original * power(leading, factor.multiplicity);
+      if (factor.parts.back().mantissa.is_zero() &&
+          factor.parts[factor.parts.size() - width_].mantissa.is_zero())
+        return false;
+      const GridPoint value = at_power_of_two(factor.parts, false);
+      const GridPoint slope = at_power_of_two(factor.parts, true) * GridPoint(factor.multiplicity, 0, 0);
+      const bool is_first = &factor == factors.data();
+      numerator = is_first ? slope : numerator * value + slope * denominator;
+      denominator = is_first ? value : denominator * value;
     }
-    return product.re == original.re && product.im == original.im;
-  }
-
-  static GridPoint power(const GridPoint& z, int exponent) {
-    if (exponent == 1) return z;
-    const GridPoint square = power(z * z, exponent / 2);
-    return exponent % 2 == 0 ? square : square * z;
+    const GridPoint left = at_power_of_two(parts_, true) * denominator;
+    const GridPoint right = at_power_of_two(parts_, false) * numerator;
+    return left.re == right.re && left.im == right.im;
   }
 
   std::size_t width_;

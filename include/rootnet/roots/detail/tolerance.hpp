@@ -76,6 +76,9 @@ class Widening {
   /// Covers the rounding of products of up to max_degree factors.
   static constexpr double rounding = 1.01;
 
+  /// So few roots look much alike from all sides, so that one arc serves.
+  static constexpr int few_roots = 3;
+
   int bits() const { return state_.goal.digits + 16; }
   bool is_open_group(std::size_t i) const { return roots_[i].group == i && !roots_[i].has_circle; }
 
@@ -166,11 +169,13 @@ class Widening {
     const auto root_of = [&](const WideReal& x) { return abs(from_polar(log2(x) / count, 0)); };
     const WideReal change = change_within(abs(centre.z) + inner);
     WideReal radius = inner * 1.02;
-    if (!others.is_zero() && !change.is_zero()) radius = std::max(radius, root_of(change / others) * 1.02);
+    if (!others.is_zero() && !change.is_zero()) {
+      const WideReal reach = root_of(change / others) * 1.02;
+      radius = count <= few_roots ? radius + reach : std::max(radius, reach);
+    }
     WideReal ratio = 1;
     for (int attempt = 0; attempt < 32; ++attempt) {
-      // Few roots that are well inside look alike from all sides, so one arc serves.
-      const bool is_round = count <= 3 && attempt < 4 && (count == 1 || inner * 2 < radius);
+      const bool is_round = count <= few_roots && attempt < 3;
       ratio = worst_ratio(group, centre.z, radius, is_round ? 1 : 32 * std::min(count, 4));
       if (!ratio.is_finite() || ratio < 1) break;
       radius *= std::clamp(root_of(ratio), WideReal(1), WideReal(1.25)) * (1.02 + 0.02 * attempt);
