@@ -130,12 +130,12 @@ void add(bool trained, const std::string& name, Family<T> family,
 }  // namespace
 
 int main(int argc, char** argv) {
-  add(true, "uniform", families::uniform, {10, 25});
+  add(true, "uniform", families::uniform, {10});
   add(true, "speech", families::speech, {10, 16});
   add(true, "one_lens", families::one_lens, {5});
   add(true, "any_lens", families::any_lens, {5});
   add(true, "torus", families::torus, {4});
-  add(false, "uniform", families::uniform, {3, 4, 5, 7, 10, 15, 18, 25});
+  add(false, "uniform", families::uniform, {5, 7, 10, 15, 18, 25});
   add(false, "normal", families::normal, {5, 7, 10, 15, 18, 25});
   add(false, "binomial", families::binomial, {5, 10, 25});
   add(false, "scattered", families::scattered, {5, 10, 25});

@@ -123,6 +123,24 @@ TEST_CASE("a row's result does not depend on its neighbours in a batch") {
   CHECK(second[3].status == Status::invalid_input);
 }
 
+TEST_CASE("nor on the tile that it joins when most rows are declined") {
+  constexpr std::size_t degree = 7;
+  const std::vector<double> plain = samples::uniform_rows(333, degree, 8);
+  std::vector<double> mixed = plain;
+  for (std::size_t row = 0; row < 333; ++row) mixed[row * (degree + 1) + 4] *= row % 3 == 0 ? 1 : 1e9;
+  const auto first = solve_batch<DurandKerner>(plain, degree, pretrained_seeds(degree));
+  const auto second = solve_batch<DurandKerner>(mixed, degree, pretrained_seeds(degree));
+  const auto by_default = solve_batch(mixed, degree);
+  for (std::size_t row = 0; row < 333; ++row) {
+    const auto expected = row % 3 == 0 ? first[row] : by_default[row];
+    CHECK(second[row].seeds_declined == (row % 3 != 0));
+    CHECK(second[row].sweeps == expected.sweeps);
+    CHECK(std::ranges::equal(second[row].roots, expected.roots));
+    CHECK(std::ranges::equal(second[row].radii, expected.radii));
+    CHECK(std::ranges::equal(second[row].multiplicities, expected.multiplicities));
+  }
+}
+
 TEST_CASE("seeds of the wrong degree are refused") {
   for (const std::size_t degree : {0U, 2U, 26U}) {
     CHECK_THROWS_WITH_AS(pretrained_seeds(degree), doctest::Contains("train_seeds"), std::invalid_argument);

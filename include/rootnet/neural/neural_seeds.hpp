@@ -61,7 +61,7 @@ class NeuralSeeds {
       familiar = familiar & (x >= own.ranges[width].low) & (x <= own.ranges[width].high);
       local.put(values, width++, x);
     });
-    if (!any(familiar)) return familiar;
+    if (lanes.is_screening() || !any(familiar)) return familiar;
     for (std::size_t k = 1; k < detail::parts_of_a_sum; ++k) local.put(values, width++, 0);
 
     const bool by_factors = Lanes::rows > 1 && sweeps_batches();

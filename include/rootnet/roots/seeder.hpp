@@ -22,6 +22,8 @@ struct Scaling {
 
 namespace detail {
 
+enum class Asked { for_seeds, only_to_screen };
+
 /// The memory behind SeedLanes.
 struct SeedArrays {
   static constexpr std::size_t scratch_arrays = 3;
@@ -33,6 +35,7 @@ struct SeedArrays {
   Column<float> seeds;
   float* scratch;
   float* sweeps;  ///< One count per row.
+  Asked asked;
 };
 
 }  // namespace detail
@@ -107,6 +110,9 @@ class SeedLanes : public detail::Layout<P, Rows> {
     }
     return this->spread(accepted.data(), 0) > 0;
   }
+
+  /// Whether only the mask that `seed` returns will be used, so that it may leave the seeds unset.
+  ROOTNET_INLINE bool is_screening() const { return arrays_.asked == detail::Asked::only_to_screen; }
 
   /// For a seeder that takes sweeps of its own.
   ROOTNET_INLINE void count_sweeps(const P& sweeps) const { this->put(arrays_.sweeps, 0, sweeps); }

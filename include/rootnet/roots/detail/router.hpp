@@ -103,6 +103,28 @@ ROOTNET_INLINE void for_each_lane(RowSet rows, const Visit& visit) {
   for (; rows != 0; rows &= rows - 1) visit(static_cast<std::size_t>(std::countr_zero(rows)));
 }
 
+/// A row, and what has been tried on it.
+struct Waiting {
+  std::size_t row;
+  Report report;
+};
+
+/// Gathers rows for a tile. Fewer than `Rows` are left over, and two tiles may add theirs.
+template <std::size_t Rows>
+struct Queue {
+  std::array<Waiting, 3 * Rows> rows;
+  std::size_t size = 0;
+
+  void push(const Waiting& row) { rows[size++] = row; }
+
+  /// A full tile, or at the end whatever is left. It lasts until the next `push`.
+  std::span<const Waiting> take(bool is_last) {
+    const std::size_t taken = size >= Rows ? Rows : is_last ? size : 0;
+    size -= taken;
+    return {rows.data() + size, taken};
+  }
+};
+
 /// Solves rows of one degree that stand back to back, `Rows` at a time. Row i is written to
 /// `sink.outputs()[i]`. The sink is told beforehand of rows that should have simple roots, and afterwards of
 /// each that has been through the pipeline.
@@ -141,6 +163,9 @@ struct Router {
   }
 
  private:
+  /// Up to this many idle lanes in a tile cost less than screening it.
+  static constexpr int few_declined = 2;
+
   ROOTNET_INLINE const T* row(std::size_t i) const { return rows + i * (n + 1); }
 
   ROOTNET_INLINE void solve_quadratics() const {
@@ -169,30 +194,56 @@ struct Router {
   void solve_in_tiles() const {
     Scratch rest = scratch;
     Tile<T, Rows> tile(n, rest);
-    // Rows that the seeds fail wait here until they fill a tile, so that no other row waits for them.
-    struct Waiting {
-      std::size_t row;
-      Report report;
-    };
-    constexpr bool can_wait = Rows > 1 && !IsFallback<Seeds>;
-    [[maybe_unused]] std::array<Waiting, can_wait ? 2 * Rows : 0> waiting;
-    [[maybe_unused]] std::size_t queued = 0;
-    for (std::size_t first = 0; first < count; first += Rows) {
-      const std::size_t used = std::min(Rows, count - first);
-      sink.expect_simple_roots(first, used);
-      const RowSet passed = solve_tile<Method>(
-          tile, seeds, used, [&](std::size_t lane) { return Waiting{first + lane, {}}; }, rest);
-      if constexpr (can_wait) {
-        for_each_lane(
-            passed, [&](std::size_t lane) { waiting[queued++] = {first + lane, tile.passing_report(lane)}; });
-        while (queued >= Rows || (queued > 0 && first + used == count)) {
-          const std::size_t taken = std::min(Rows, queued);
-          queued -= taken;
-          solve_tile<Aberth>(
-              tile, NewtonPolygonSeeds{}, taken, [&](std::size_t lane) { return waiting[queued + lane]; },
-              rest);
-        }
+    const auto in_order = [&]<class TileMethod>(TileMethod, const auto& tile_seeds) ROOTNET_INLINE_LAMBDA {
+      for (std::size_t first = 0; first < count; first += Rows) {
+        const std::size_t used = std::min(Rows, count - first);
+        sink.expect_simple_roots(first, used);
+        solve_tile<TileMethod>(
+            tile, tile_seeds, used, [&](std::size_t lane) { return Waiting{first + lane, {}}; }, rest);
       }
+    };
+    if constexpr (Rows == 1 || IsFallback<Seeds>) {
+      in_order(Method{}, seeds);
+    } else {
+      if constexpr (MaySuffice<Seeds>) {
+        if (defers_to_formulas(seeds, n)) return in_order(Aberth{}, NewtonPolygonSeeds{});
+      }
+      solve_through_queues(tile, rest);
+    }
+  }
+
+  /// Rows that the seeds suit and rows that they fail each wait until they fill a tile, so that no lane
+  /// idles. Which tile a row joins does not change its result.
+  void solve_through_queues(Tile<T, Rows>& tile, const Scratch& rest) const {
+    Queue<Rows> seeded;
+    Queue<Rows> failed;
+    bool is_mixed = false;  // then it pays to ask the seeder first which rows it will decline
+    for (std::size_t first = 0; first < count || seeded.size + failed.size > 0; first += Rows) {
+      const std::size_t used = first < count ? std::min(Rows, count - first) : 0;
+      const bool is_last = first + used >= count;
+      RowSet declined = 0;
+      if (used > 0) sink.expect_simple_roots(first, used);
+      if (used > 0 && is_mixed) {
+        const RowSet loaded = tile.load(used, [&](std::size_t lane) { return row(first + lane); });
+        declined = loaded & tile.seed(seeds, Asked::only_to_screen);
+        is_mixed = std::popcount(declined) > few_declined;
+      }
+      for_each_lane(first_rows(used) & ~declined, [&](std::size_t lane) { seeded.push({first + lane, {}}); });
+      for_each_lane(declined,
+                    [&](std::size_t lane) { failed.push({first + lane, {.seeds_declined = true}}); });
+      if (const std::span<const Waiting> next = seeded.take(is_last); !next.empty()) {
+        const RowSet passed =
+            solve_tile<Method>(tile, seeds, next.size(), [&](std::size_t lane) { return next[lane]; }, rest);
+        int declines = 0;
+        for_each_lane(passed, [&](std::size_t lane) {
+          failed.push({next[lane].row, tile.passing_report(lane)});
+          declines += tile.passing_report(lane).seeds_declined ? 1 : 0;
+        });
+        is_mixed = is_mixed || (MaySweep<Seeds> && declines > few_declined);
+      }
+      for (std::span<const Waiting> next = failed.take(is_last); !next.empty(); next = failed.take(is_last))
+        solve_tile<Aberth>(
+            tile, NewtonPolygonSeeds{}, next.size(), [&](std::size_t lane) { return next[lane]; }, rest);
     }
   }
 

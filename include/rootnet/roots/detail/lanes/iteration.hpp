@@ -191,8 +191,8 @@ struct Iteration {
 
     // Evaluation is a chain of dependent steps, and the gaps fill its waits.
     const auto walk = [&]<bool MayReverse>(std::bool_constant<MayReverse>) ROOTNET_INLINE_LAMBDA {
-      std::size_t j = 0;
-      if constexpr (!meets_itself) evaluator.template step<MayReverse>(), ++j;
+      std::size_t j = meets_itself ? 0 : 1;
+      if constexpr (!meets_itself) evaluator.template step<MayReverse>();
       if constexpr (requires { correction.add(z, z, z, z); }) {
         for (; j + 3 < degree; j += 4) {
           evaluator.template step<MayReverse>();

@@ -129,7 +129,7 @@ class Tile {
 
   /// Returns the rows that got no seeds.
   template <class Seeds>
-  RowSet seed(const Seeds& seeds) {
+  RowSet seed(const Seeds& seeds, Asked asked = Asked::for_seeds) {
     const std::size_t n = iteration.degree;
     if constexpr (MaySuffice<Seeds> && !IsFallback<Seeds>) {
       if (defers_to_formulas(seeds, n)) return seed(NewtonPolygonSeeds{});
@@ -142,7 +142,8 @@ class Tile {
                             variable_exponent_,
                             iteration.iterates.points,
                             seed_scratch_,
-                            sweeps_.data()};
+                            sweeps_.data(),
+                            asked};
     RowSet passed = 0;
     const auto kernel = [&, arrays]<class Lanes>(const Lanes& layout) ROOTNET_INLINE_LAMBDA {
       using P = typename Lanes::Pack;
@@ -152,6 +153,7 @@ class Tile {
         unseeded =
             unseeded | layout.any_in_row(!seeds.seed(SeedLanes<P, Rows, is_complex<T>>(layout, arrays)));
       passed |= rows_where(layout, unseeded);
+      if (asked == Asked::only_to_screen) return;
       if (needs_sweeps(seeds)) iteration.start(layout, unseeded);
       // NaN is never picked for the proof.
       for (std::size_t i = 0; i < n && Rows > 1 && any(unseeded); ++i) {
