@@ -117,7 +117,7 @@ void RootPrinter::put_table(TextBuffer& text, std::size_t row, const SolvedRow& 
     text.put_count(static_cast<std::size_t>(solved.multiplicities[i]));
     if (conditions_) {
       text.pad_to(line + at_.condition);
-      text.put_number(solved.conditions[i], columns.back(), toolkit::write_bound);
+      text.put_number(solved.conditions[i], columns.back(), toolkit::write_rough);
     }
     if (!label.empty()) text.pad_to(line + at_.label);
     text.put(label);

@@ -63,14 +63,7 @@ Own to_digits(Coefficients row, const SolveOptions& options) {
 
 rootnet::RealSolution<double> real_roots_of_doubles(const std::vector<Complex>& row,
                                                     const SolveOptions& options) {
-  const auto end = [&](std::size_t side, double otherwise) {
-    return options.interval[side].empty() ? otherwise : read_end("the end", options.interval[side]);
-  };
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  const double low = end(0, options.basis == Basis::power       ? -infinity
-                            : options.basis == Basis::bernstein ? 0
-                                                                : -1);
-  const double high = end(1, options.basis == Basis::power ? infinity : 1);
+  const auto [low, high] = options.ends;
   if (!is_real(row)) {
     if (options.basis != Basis::power) reject("a series must have real coefficients");
     return rootnet::solve_real(rootnet::Polynomial<Complex>::from_ascending(row), low, high, options.library);
@@ -121,11 +114,13 @@ Own real_to_digits(Coefficients row, const SolveOptions& options) {
   const Own all = to_digits(row, options);
   SolveOptions from_the_left = options;
   from_the_left.interval[0].clear();
+  from_the_left.ends[0] = -std::numeric_limits<double>::infinity();
   const rootnet::RealSolution<double> inside = real_roots_of(row, options);
   const std::size_t last = real_roots_of(row, from_the_left).roots.size(), first = last - inside.roots.size();
   Own own{all.report};
   for (std::size_t i = 0, real = 0; i < all.roots.size(); ++i) {
-    if (all.texts[i][1] != "0" || ++real <= first || real > last) continue;
+    if (all.texts[i][1] != "0") continue;
+    if (const std::size_t rank = real++; rank < first || rank >= last) continue;
     own.roots.push_back(all.roots[i]);
     own.radii.push_back(all.radii[i]);
     own.multiplicities.push_back(all.multiplicities[i]);
@@ -149,7 +144,7 @@ std::string fault_of(Coefficients row) {
 
 /// An end as the library takes it. What is no number, such as 2*pi, is evaluated in double.
 std::string end_text(std::string_view name, const std::string& typed) {
-  const std::string text = plain_formula(trim(typed));
+  std::string text = plain_formula(trim(typed));
   if (text.empty()) return text;
   try {
     if (rootnet::ExactNumber(text).imag_numerator().is_zero()) return text;
@@ -176,6 +171,10 @@ SolveOptions checked(SolveOptions options) {
   if (options.real && (options.method != RootMethod::aberth || options.seeds.kind != Seeds::Kind::polygon)) {
     reject("real roots have a method of their own, which takes no seeds");
   }
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const double start = !is_series ? -infinity : options.basis == Basis::bernstein ? 0 : -1;
+  options.ends = {low.empty() ? start : read_end("the left end", low),
+                  high.empty() ? (is_series ? 1 : infinity) : read_end("the right end", high)};
   // The library refuses a bad interval or tolerance now, and so not as the fault of a row.
   const std::array<std::string_view, 2> line{"1", "2"};
   options.real ? static_cast<void>(real_roots_of(line, options))

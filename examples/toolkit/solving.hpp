@@ -39,6 +39,7 @@ struct SolveOptions {
   Basis basis = Basis::power;
   /// Where real roots are sought, and the domain of a series. An empty end takes its default.
   std::array<std::string, 2> interval{};
+  std::array<double, 2> ends{};  ///< The same in double, which `checked` fills in.
 };
 
 /// Throws BadInput for options that do not go together. Ends that are formulas become numbers.

@@ -118,12 +118,15 @@ inline char* write_exact(char* out, double value) {
   return std::to_chars(out, out + longest_number, value).ptr;
 }
 
-/// The same for an error bound, to two digits and never below the bound itself.
+/// To two digits.
+inline char* write_rough(char* out, double value) {
+  return std::to_chars(out, out + longest_number, value, std::chars_format::scientific, 1).ptr;
+}
+
+/// The same for an error bound, and never below the bound itself.
 inline char* write_bound(char* out, double bound) {
   constexpr double worst_rounding = 1.05;  // 1.05 may print as 1.0
-  if (bound == 0) return write_exact(out, 0);
-  return std::to_chars(out, out + longest_number, bound * worst_rounding, std::chars_format::scientific, 1)
-      .ptr;
+  return bound == 0 ? write_exact(out, 0) : write_rough(out, bound * worst_rounding);
 }
 
 inline std::string exact_text(double value) {

@@ -11,7 +11,8 @@ foreach(kind html css js)
 endforeach()
 configure_file(page.hpp.in page.hpp @ONLY)
 
-add_executable(rootnet_workbench answer.cpp main.cpp mode_pictures.cpp modes_answer.cpp roots_answer.cpp seed_pictures.cpp)
+add_executable(rootnet_workbench answer.cpp graph_picture.cpp main.cpp mode_pictures.cpp modes_answer.cpp
+               roots_answer.cpp seed_pictures.cpp)
 set_target_properties(rootnet_workbench PROPERTIES OUTPUT_NAME rootnet-workbench UNITY_BUILD ON)
 target_include_directories(rootnet_workbench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(rootnet_workbench PRIVATE toolkit CLI11::CLI11

@@ -78,6 +78,12 @@ void Answer::draw(const toolkit::Plot& plot, const std::string& caption) {
   }
 }
 
+int picture_width(const Form& form) {
+  constexpr std::size_t narrowest = 320, widest = 880;
+  const std::size_t room = form.has("width") ? form.whole_number("width", "the width", 0, 100'000) : widest;
+  return static_cast<int>(std::clamp(room, narrowest, widest));
+}
+
 Json respond(Solver solver, const Form& form, Job& job) {
   try {
     return solver(form, job);

@@ -59,6 +59,9 @@ struct Answer {
   void draw(const toolkit::Plot& plot, const std::string& caption);
 };
 
+/// In pixels: the room that the page has, within reason.
+int picture_width(const Form& form);
+
 /// Bad input throws std::invalid_argument.
 using Solver = Answer (*)(const Form&, Job&);
 Answer answer_modes(const Form& form, Job& job);

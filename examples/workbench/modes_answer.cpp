@@ -102,14 +102,12 @@ Answer::Row row_of(const toolkit::Mode& mode) {
 }  // namespace
 
 Answer answer_modes(const Form& form, Job& job) {
-  constexpr std::size_t narrowest = 320, widest = 880;  // pixels
   ModeRequest request = read_request(form);
   const auto view_end = [&](const char* name, const char* subject) {
     return form.has(name) ? std::optional(toolkit::read_constant(subject, form[name])) : std::nullopt;
   };
   const std::array view{view_end("view_from", "the start of the picture"),
                         view_end("view_to", "the end of the picture")};
-  const std::size_t width = form.has("width") ? form.whole_number("width", "the width", 0, 100'000) : widest;
 
   request.progress = job.progress();
   const toolkit::FoundModes found = toolkit::find_modes(request);
@@ -126,8 +124,7 @@ Answer answer_modes(const Form& form, Job& job) {
         join("Not solved: ", converged, " of ", request.count, " modes found in ", job.elapsed(), '.');
     answer.advice = advice_on(found.status, request);
   }
-  if (job.is_awaited())
-    draw_modes(found, view, static_cast<int>(std::clamp(width, narrowest, widest)), answer);
+  if (job.is_awaited()) draw_modes(found, view, picture_width(form), answer);
   return answer;
 }
 

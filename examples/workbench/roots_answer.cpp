@@ -1,4 +1,5 @@
 #include "answer.hpp"
+#include "graph_picture.hpp"
 #include "seed_pictures.hpp"
 
 #include <toolkit/expression.hpp>
@@ -7,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iomanip>
 #include <sstream>
 
 namespace workbench {
@@ -110,16 +112,11 @@ toolkit::Rows read_polynomial(const Form& form, Basis basis) {
 }
 
 std::string problem_text(std::span<const std::string_view> coefficients, const SolveOptions& options) {
-  const bool is_series = options.basis != Basis::power;
-  const auto end = [&](std::size_t side, const char* otherwise) {
-    return options.interval[side].empty() ? otherwise : options.interval[side];
+  const auto end = [&](std::size_t side) {
+    return options.interval[side].empty() ? join(options.ends[side]) : options.interval[side];
   };
-  const std::string low = end(0, !is_series                          ? "-inf"
-                                 : options.basis == Basis::bernstein ? "0"
-                                                                     : "-1"),
-                    high = end(1, is_series ? "1" : "inf");
   const double tolerance = options.library.tolerance.relative;
-  return join(options.real ? join("The real roots from ", low, " to ", high) : "All roots", " of ",
+  return join(options.real ? join("The real roots from ", end(0), " to ", end(1)) : "All roots", " of ",
               polynomial_text(coefficients, options.basis),
               options.round   ? ", with each coefficient rounded to double."
               : tolerance > 0 ? join(", with each coefficient known to a relative ", tolerance, '.')
@@ -158,7 +155,7 @@ void add_table(const toolkit::SolvedRow& result, const SolveOptions& options, An
     const bool is_lost =
         result.status == Status::out_of_range && !std::isnormal(std::abs(z)) && result.radii[i] != 0;
     Answer::Row row{{real, imag, radius, join(result.multiplicities[i]),
-                     options.conditions ? toolkit::bound_text(result.conditions[i]) : ""}};
+                     options.conditions ? join(std::setprecision(3), result.conditions[i]) : ""}};
     if (is_lost) row = {{"out of range", "", "", "", ""}, true};
     const auto repeats = [&](const Answer::Row& other) { return other.cells == row.cells; };
     if (result.multiplicities[i] == 1 || std::ranges::none_of(answer.rows, repeats))
@@ -173,11 +170,13 @@ void add_table(const toolkit::SolvedRow& result, const SolveOptions& options, An
 }
 
 void add_pictures(std::span<const std::string_view> coefficients, const toolkit::SolvedRow& result,
-                  const SolveOptions& options, Answer& answer) {
+                  const SolveOptions& options, int width, Answer& answer) {
   const auto fits_double = [](std::string_view text) { return toolkit::check_number(text, true).empty(); };
-  if (options.real || !std::ranges::all_of(coefficients, fits_double))
-    return draw_roots(result.roots, answer);
-  draw_paths(toolkit::rounded(coefficients), result.roots, answer);
+  if (!std::ranges::all_of(coefficients, fits_double)) return draw_roots(result.roots, answer);
+  const std::vector<toolkit::Complex> values = toolkit::rounded(coefficients);
+  if (!options.real) return draw_paths(values, result.roots, answer);
+  if (!toolkit::is_real(values)) return draw_roots(result.roots, answer);
+  draw_graph(toolkit::real_parts(values), toolkit::real_parts(result.roots), options, width, answer);
 }
 
 }  // namespace
@@ -200,7 +199,8 @@ Answer answer_roots(const Form& form, Job& job) {
   answer.summary = join(result.roots.empty() ? "Proved that there is no such root, in " : "Converged in ",
                         job.elapsed(), '.');
   add_table(result, options, answer);
-  if (!result.roots.empty()) add_pictures(rows[0], result, options, answer);
+  if (!result.roots.empty() || options.real)
+    add_pictures(rows[0], result, options, picture_width(form), answer);
   return answer;
 }
 

@@ -55,6 +55,7 @@ void draw_seeds(Kind kind, const std::string& name, std::span<const Complex> coe
 }  // namespace
 
 void draw_roots(std::span<const Complex> roots, Answer& answer) {
+  if (roots.empty()) return;
   answer.draw({"Roots", true, {series_of("", toolkit::Style::dots, roots)}},
               "The roots in the complex plane.");
 }

@@ -13,9 +13,9 @@ from command_case import CommandCase
 
 def expanded(roots: list[Fraction]) -> str:
     """Highest power first."""
-    coefficients = [Fraction(1)]
+    coefficients, zero = [Fraction(1)], [Fraction(0)]
     for root in roots:
-        coefficients = [a - root * b for a, b in zip([*coefficients, 0], [0, *coefficients])]
+        coefficients = [a - root * b for a, b in zip(coefficients + zero, zero + coefficients)]
     return " ".join(map(str, coefficients)) + "\n"
 
 
@@ -99,10 +99,11 @@ class Exact(CommandCase):
         self.assertIn("row 2: ", self.rootnet("solve -d --real", "1 1\n0 0\n", code=1).errors)
 
     def test_series(self) -> None:
-        for options, text, expected in (
-                ("--basis chebyshev", "0 " * 60 + "1", [-cos(pi * (k + 0.5) / 60) for k in range(60)]),
-                ("--basis legendre --from 2 --to 6", "0 0 1", [4 - 2 / sqrt(3), 4 + 2 / sqrt(3)]),
-                ("--basis bernstein", "1 -1 1", [0.5, 0.5]), ("--basis bernstein --to 4", "-1 3", [1])):
+        cases: list[tuple[str, str, list[float]]] = [
+            ("--basis chebyshev", "0 " * 60 + "1", [-cos(pi * (k + 0.5) / 60) for k in range(60)]),
+            ("--basis legendre --from 2 --to 6", "0 0 1", [4 - 2 / sqrt(3), 4 + 2 / sqrt(3)]),
+            ("--basis bernstein", "1 -1 1", [0.5, 0.5]), ("--basis bernstein --to 4", "-1 3", [1])]
+        for options, text, expected in cases:
             for rounding in ("", "--round"):
                 found = self.row(f"-a {options} {rounding}", text)["real"]
                 self.assertEqual([round(x, 13) for x in found], [round(x, 13) for x in expected])

@@ -218,11 +218,11 @@ class Reading(CommandCase):
             resource.setrlimit(resource.RLIMIT_AS, (500 << 20, 500 << 20))
 
         (self.folder / "model.json").write_text("[" * 60_000_000)
-        for options, text, message in (([], b"1 " * 31_500_000, b"degree 1000000"),
-                                       ([], b"7" * 70_000_000, b"64 MB"),
-                                       ([], b"1\n" * 1_100_000, b"degree 1000000"),
-                                       (["--seeds", "model.json"], b"1 2 3 4", b"nested")):
-            done = subprocess.run([COMMAND, "solve", "-a", *options], input=text, cwd=self.folder,
+        for options, text, message in (("", b"1 " * 31_500_000, b"degree 1000000"),
+                                       ("", b"7" * 70_000_000, b"64 MB"),
+                                       ("", b"1\n" * 1_100_000, b"degree 1000000"),
+                                       ("--seeds model.json", b"1 2 3 4", b"nested")):
+            done = subprocess.run([COMMAND, "solve", "-a", *options.split()], input=text, cwd=self.folder,
                                   capture_output=True, preexec_fn=cap)
             self.assertEqual(done.returncode, 2)
             self.assertIn(message, done.stderr)

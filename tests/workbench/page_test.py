@@ -157,6 +157,7 @@ class Page(unittest.TestCase):
         self.assertEqual(self.text("td:first-child"), "1.41421356237309504880168872420969807856967187537694807317668")
         self.assertEqual(self.text("th"), "real proved radius multiplicity condition")
         self.assertIn("real roots from 0 to inf", self.text(".problem"))
+        self.assertIn("The graph", self.text("figcaption"))
         self.screenshot("digits")
         self.solve({"coefficients": "1 -1 1", "basis": "bernstein", "to": "4"})
         self.check_column(1, [2])
