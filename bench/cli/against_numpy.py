@@ -59,9 +59,10 @@ def main() -> None:
     share = min(arguments.numpy_rows, rows)
     numpy_seconds = float(run_numpy(NUMPY_SOLVES, file, share)) * rows / share
     print(f"numpy, scaled from {share} rows: {numpy_seconds:.1f} s")
-    for form, threads, lines in (("csv", 1, rows * degree + 1), ("json", 1, rows + 2),
-                                 ("table", 1, rows * degree + 1), ("csv", os.cpu_count(), rows * degree + 1)):
-        options = ["--descending", "--format", form, "--threads", str(threads)]
+    roots = rows * degree + 1
+    for choice, lines in (("-f csv -j 1", roots), ("-f json -j 1", rows + 2), ("-f table -j 1", roots),
+                          ("-f csv -j 1 --round", roots), (f"-f csv -j {os.cpu_count()}", roots)):
+        options = ["--descending", *choice.split()]
         seconds = time_command([arguments.command, "solve", str(file), *options], lines)
         print(f"rootnet {' '.join(options)}: {seconds:.2f} s, {numpy_seconds / seconds:.1f} times faster")
 

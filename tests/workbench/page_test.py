@@ -56,10 +56,10 @@ class Page(unittest.TestCase):
 
     def wait(self) -> str:
         """Returns the summary or the error."""
-        self.until(lambda: self.text(":is(.summary, .error)"), 30)
+        self.until(lambda: self.text(":is(.summary, .error)"))
         return self.text(":is(.summary, .error)")
 
-    def until(self, condition: Callable[[], object], seconds: float = 5) -> None:
+    def until(self, condition: Callable[[], object], seconds: float = 30) -> None:
         deadline = time.monotonic() + seconds
         while not condition():
             self.assertLess(time.monotonic(), deadline)
@@ -183,7 +183,7 @@ class Page(unittest.TestCase):
                 self.until(self.server_is_busy)
                 self.fill({"method": "fast"})
                 self.press(button)
-                self.until(lambda: not self.server_is_busy())
+                self.until(lambda: not self.server_is_busy(), seconds=5)  # half of the time limit
                 self.assertIn(summary, self.wait())
         self.assertIn("fast method", self.text(".method"))
 
