@@ -31,6 +31,10 @@ struct Peer {
 /// Those that were found when the benchmark was built, and take this degree.
 template <class Real>
 std::vector<Peer<Real>> peers_for(std::size_t degree);
+template <>
+std::vector<Peer<double>> peers_for(std::size_t degree);
+template <>
+std::vector<Peer<float>> peers_for(std::size_t degree);
 
 /// Newton's method from a rate of 0, as a spreadsheet would run it on a loan.
 void newton(const Job<double>& job, double* roots, int* counts);

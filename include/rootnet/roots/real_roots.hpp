@@ -21,7 +21,7 @@ RealOf<T> no_bound() {
 
 template <class T, class Real = RealOf<T>>
 auto real_finder(const Polynomial<T>& p, const Real& low, const Real& high, bool first_only = false) {
-  return [&, first_only](const RealDestination<Real>& out) {
+  return [=, &p](const RealDestination<Real>& out) {
     if constexpr (has_real_solver<T>) {
       return find_real_roots(p.coefficients(), low, high, first_only, out);
     } else {
