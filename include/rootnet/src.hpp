@@ -17,6 +17,7 @@
 #include <rootnet/exact.hpp>
 #include <rootnet/exact/detail/definitions.hpp>
 #include <rootnet/neural/neural_seeds.hpp>
+#include <rootnet/neural/train_seeds.hpp>
 #include <rootnet/optimize/detail/bayesian_regularization_definition.hpp>
 #include <rootnet/optimize/detail/bfgs_definition.hpp>
 #include <rootnet/optimize/detail/levenberg_marquardt_definition.hpp>

@@ -16,6 +16,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -110,43 +111,32 @@ void compare_with_polygon(const NeuralSeeds& seeds, const std::vector<T>& rows, 
   }
 }
 
-}  // namespace detail
-
-/// Learns seeds for the family of `rows`: real or complex polynomials back to back, each as degree + 1
-/// ascending coefficients. The result's `report()` tells whether they pay. After a cancellation it holds
-/// the network so far.
-template <class Rows, OptimizerFor<detail::MatchingLoss<>> Optimizer>
-NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions& options,
+template <class T, class Optimizer>
+NeuralSeeds learn_seeds(std::span<const T> all, std::size_t degree, const SeedOptions& options,
                         const Optimizer& optimizer) {
-  using T = detail::ElementOf<Rows>;
-  detail::check_seed_degree(degree);
-  const StridedRows<T> view = detail::view_rows(rows, degree);
-  std::vector<T> copy;
-  const std::span<const T> all = detail::back_to_back(view, degree, 0, view.count, copy);
-  detail::check_fraction("held_out_share", options.held_out_share);
-  SeedModel model{degree, detail::is_complex<T>};
-  for (const std::size_t units : options.hidden_units) detail::check_seed_units(units);
+  check_fraction("held_out_share", options.held_out_share);
+  SeedModel model{degree, is_complex<T>};
+  for (const std::size_t units : options.hidden_units) check_seed_units(units);
 
-  const detail::SeedSamples samples = detail::label_rows(all, degree);
+  const SeedSamples samples = label_rows(all, degree);
   const std::size_t usable = samples.usable_rows.size();
-  detail::check_option(usable > 0, "the number of usable rows", 0,
-                       "positive; a row is skipped if it is not finite, or if its first or last coefficient "
-                       "is below 2^-50 of the largest, which scaling the variable may cure");
+  check_option(usable > 0, "the number of usable rows", 0,
+               "positive; a row is skipped if it is not finite, or if its first or last coefficient "
+               "is below 2^-50 of the largest, which scaling the variable may cure");
   Random random(options.seed);
   const SampleSplit split =
-      detail::split_samples(usable, {.test_share = options.held_out_share, .validation_share = 0}, random);
+      split_samples(usable, {.test_share = options.held_out_share, .validation_share = 0}, random);
   model.report = {.training_rows = split.training.size(),
                   .held_out_rows = split.test.size(),
                   .skipped_rows = all.size() / (degree + 1) - usable};
 
-  const double modulus = detail::typical_modulus(samples);
-  const bool with_factors =
-      options.factors && !model.complex_family && detail::suits_factors(samples, modulus);
-  const Eigen::MatrixXd features = detail::gather(samples.features, split.training);
-  model.ranges = detail::feature_ranges(features);
-  const detail::Whitening<> whiten(features);
-  const auto train_network = [&](detail::SeedOutputs outputs) {
-    const bool is_second = outputs == detail::SeedOutputs::factors;
+  const double modulus = typical_modulus(samples);
+  const bool with_factors = options.factors && !model.complex_family && suits_factors(samples, modulus);
+  const Eigen::MatrixXd features = gather(samples.features, split.training);
+  model.ranges = feature_ranges(features);
+  const Whitening<> whiten(features);
+  const auto train_network = [&](SeedOutputs outputs) {
+    const bool is_second = outputs == SeedOutputs::factors;
     const double unit = is_second ? modulus : 1;
     ProgressCallback progress = options.progress;
     if (progress && with_factors) {
@@ -156,10 +146,9 @@ NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions&
         return options.progress(both);
       };
     }
-    Network network = detail::untrained_seed_network(model, outputs, options);
-    const detail::MatchingLoss<> loss(
-        network, degree, outputs, whiten(features),
-        detail::seed_targets(samples, split.training, outputs, unit).cast<float>());
+    Network network = untrained_seed_network(model, outputs, options);
+    const MatchingLoss<> loss(network, degree, outputs, whiten(features),
+                              seed_targets(samples, split.training, outputs, unit).cast<float>());
     const Summary summary = optimizer.minimize(loss, network.parameters(), progress);
     if (summary.stop == Stop::not_finite) {
       throw std::runtime_error("rootnet: training diverged at iteration " +
@@ -167,7 +156,7 @@ NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions&
     }
     model.report.cancelled = summary.stop == Stop::cancelled;
     whiten.fold_into(network);
-    detail::rescale_factors(network, unit);
+    rescale_factors(network, unit);
     return to_seed_network(network, model.inputs());
   };
   const auto rows_of = [&](std::span<const std::size_t> chosen) {
@@ -179,16 +168,37 @@ NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions&
     return some;
   };
 
-  model.network = train_network(detail::SeedOutputs::roots);
+  model.network = train_network(SeedOutputs::roots);
   if (with_factors && !model.report.cancelled) {
     constexpr std::size_t enough_rows = 2000;
-    model.factor_network = train_network(detail::SeedOutputs::factors);
+    model.factor_network = train_network(SeedOutputs::factors);
     const auto trial = std::span(split.training).first(std::min(split.training.size(), enough_rows));
-    if (detail::failing_share(NeuralSeeds(model), rows_of(trial)) > detail::max_failing_share)
-      model.factor_network = {};
+    if (failing_share(NeuralSeeds(model), rows_of(trial)) > max_failing_share) model.factor_network = {};
   }
-  detail::compare_with_polygon(NeuralSeeds(model), rows_of(split.test), model.report);
+  compare_with_polygon(NeuralSeeds(model), rows_of(split.test), model.report);
   return NeuralSeeds(std::move(model));
+}
+
+#if defined(ROOTNET_SEPARATE_COMPILATION)
+ROOTNET_COMPILED_BATCH(DurandKerner, std::complex<double>, NeuralSeeds);
+ROOTNET_TEMPLATE NeuralSeeds learn_seeds(std::span<const double>, std::size_t, const SeedOptions&,
+                                         const Adam&);
+ROOTNET_TEMPLATE NeuralSeeds learn_seeds(std::span<const std::complex<double>>, std::size_t,
+                                         const SeedOptions&, const Adam&);
+#endif
+
+}  // namespace detail
+
+/// Learns seeds for the family of `rows`: real or complex polynomials, laid out as for `solve_batch`. The
+/// result's `report()` tells whether they pay. After a cancellation it holds the network so far.
+template <class Rows, OptimizerFor<detail::MatchingLoss<>> Optimizer>
+NeuralSeeds train_seeds(const Rows& rows, std::size_t degree, const SeedOptions& options,
+                        const Optimizer& optimizer) {
+  detail::check_seed_degree(degree);
+  const auto view = detail::view_rows(rows, degree);
+  std::vector<detail::ElementOf<Rows>> copy;
+  return detail::learn_seeds(detail::back_to_back(view, degree, 0, view.count, copy), degree, options,
+                             optimizer);
 }
 
 template <class Rows>
