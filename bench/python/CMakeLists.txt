@@ -1,0 +1,2 @@
+add_executable(bench_million_rows million_rows.cpp)
+target_link_libraries(bench_million_rows PRIVATE rootnet::compiled)
