@@ -10,7 +10,7 @@ option(ROOTNET_INSTALL "Install rootnet's headers and package files" ${PROJECT_I
 
 # A project that embeds rootnet may bring its own copies.
 find_package(Threads REQUIRED)
-if(NOT TARGET Boost::headers)
+if(NOT TARGET Boost::headers AND NOT TARGET boost_multiprecision)
   find_package(Boost 1.74 CONFIG REQUIRED)
 endif()
 if(NOT TARGET Eigen3::Eigen)
@@ -25,7 +25,11 @@ add_library(rootnet INTERFACE)
 add_library(rootnet::rootnet ALIAS rootnet)
 target_include_directories(rootnet INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(rootnet INTERFACE cxx_std_20)
-target_link_libraries(rootnet INTERFACE Boost::headers Eigen3::Eigen Threads::Threads)
+target_link_libraries(rootnet INTERFACE $<TARGET_NAME_IF_EXISTS:Boost::headers> Eigen3::Eigen Threads::Threads)
+# A Boost that is built in the project, as by FetchContent, keeps each library's headers in its own target.
+foreach(library container math multiprecision)
+  target_link_libraries(rootnet INTERFACE $<$<TARGET_EXISTS:boost_multiprecision>:Boost::${library}>)
+endforeach()
 include(cmake/rootnet-compiled.cmake)
 
 if(ROOTNET_INSTALL)

@@ -6,8 +6,8 @@ include(GNUInstallDirs)
 set(config_dir ${CMAKE_INSTALL_DATADIR}/cmake/rootnet)
 set(pkgconfig_dir ${CMAKE_INSTALL_DATADIR}/pkgconfig)
 
-# Before 1.0, a new minor version may change the interface.
-write_basic_package_version_file(rootnet-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+# Programs that were written for an earlier version still build. CHANGELOG.md has the few exceptions.
+write_basic_package_version_file(rootnet-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 # The pkg-config file finds the headers from its own place, so that the tree can move.
 file(RELATIVE_PATH pkgconfig_to_include ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
@@ -28,7 +28,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_FILE_NAME rootnet-${PROJECT_VERSION})
   set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};rootnet;rootnet_library;/")
   set(CPACK_SOURCE_GENERATOR TGZ)
-  set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "/\\.[a-z_]*cache/" "^${PROJECT_SOURCE_DIR}/build[^/]*/")
+  set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "/examples/python/build/" "/\\.[a-z_]*cache/" "^${PROJECT_SOURCE_DIR}/build[^/]*/")
   set(CPACK_VERBATIM_VARIABLES ON)
   include(CPack)
 endif()

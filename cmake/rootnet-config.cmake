@@ -1,7 +1,12 @@
 include(CMakeFindDependencyMacro)
 
+# A project in C alone still compiles rootnet::c as C++.
+if(NOT CMAKE_CXX_COMPILER_LOADED)
+  enable_language(CXX)
+endif()
+
 find_dependency(Threads)
-if(NOT TARGET Boost::headers)
+if(NOT TARGET Boost::headers AND NOT TARGET boost_multiprecision)
   find_dependency(Boost 1.74 CONFIG)
 endif()
 if(NOT TARGET Eigen3::Eigen)

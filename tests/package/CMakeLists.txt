@@ -1,6 +1,8 @@
 # `cmake --build build --target headers_stand_alone` compiles each header by itself. It takes minutes, so
 # the default build leaves it out.
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp ${PROJECT_SOURCE_DIR}/include/*.h)
+# These two are for separate compilation alone.
+list(FILTER headers EXCLUDE REGEX "/rootnet/(src|c/detail/definitions).hpp$")
 add_library(headers_stand_alone OBJECT EXCLUDE_FROM_ALL)
 set_target_properties(headers_stand_alone PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(headers_stand_alone PRIVATE rootnet::rootnet $<TARGET_NAME_IF_EXISTS:nlohmann_json::nlohmann_json>)
@@ -21,7 +23,7 @@ if(NOT Python3_FOUND OR NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" OR CMAKE_C
 endif()
 
 add_test(NAME package COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/package_test.py)
-set(environment CMAKE=${CMAKE_COMMAND} CXX=${CMAKE_CXX_COMPILER}
+set(environment CMAKE=${CMAKE_COMMAND} CXX=${CMAKE_CXX_COMPILER} "CXXFLAGS=${CMAKE_CXX_FLAGS}"
                 CMAKE_GENERATOR=${CMAKE_GENERATOR} Eigen3_DIR=${Eigen3_DIR} Boost_DIR=${Boost_DIR}
-                ROOTNET_VERSION=${PROJECT_VERSION})
+                ROOTNET_VERSION=${PROJECT_VERSION} ROOTNET_LIBRARY=$<TARGET_FILE:rootnet_compiled>)
 set_tests_properties(package PROPERTIES ENVIRONMENT "${environment}")

@@ -2,6 +2,17 @@
 cmake_minimum_required(VERSION 3.21)
 project(consumer LANGUAGES CXX)
 
+set(PROGRAM paths.cpp CACHE STRING "The source file to build")
+
+# Stands in for a Boost from FetchContent, where only a library's own target leads to its headers.
+if(BOOST_IN_PROJECT)
+  foreach(library headers container math multiprecision)
+    add_library(boost_${library} INTERFACE)
+    add_library(Boost::${library} ALIAS boost_${library})
+    target_compile_definitions(boost_${library} INTERFACE BOOST_HAS_${library})
+  endforeach()
+endif()
+
 if(ROOTNET_GIT_URL)
   include(FetchContent)
   FetchContent_Declare(rootnet GIT_REPOSITORY ${ROOTNET_GIT_URL} GIT_TAG main)
@@ -14,5 +25,5 @@ else()
   set_target_properties(rootnet::rootnet PROPERTIES IMPORTED_NO_SYSTEM ON)
 endif()
 
-add_executable(consumer main.cpp ${EXTRA_SOURCES})
+add_executable(consumer ${PROGRAM})
 target_link_libraries(consumer PRIVATE rootnet::rootnet)
