@@ -1,9 +1,9 @@
 #pragma once
 
+#include <rootnet/core/detail/config.hpp>
 #include <rootnet/roots/detail/batch_sink.hpp>
 #include <rootnet/roots/detail/lanes/large.hpp>
 #include <rootnet/roots/detail/lanes/tile.hpp>
-#include <rootnet/roots/detail/two_word_rows.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -1,6 +1,6 @@
 #pragma once
 
-// One step from an approximate root to a proved one. The labels (P1) to (P7) are those of docs/proofs.md.
+// One step from an approximate root to a proved one. The labels (P0) to (P7) are those of docs/proofs.md.
 
 #include <rootnet/polynomial/detail/compensated_horner.hpp>
 #include <rootnet/polynomial/detail/lane_horner.hpp>
