@@ -80,11 +80,14 @@ class CellSearch {
  public:
   /// Finds the roots with both parts below `half_side`, and some beyond.
   CellSearch(RoundedModel& model, double half_side) : model_(model), half_side_(half_side) {
-    constexpr std::size_t fine = 3;
     sample(1);
     if (!propose()) return;
-    sample(fine);
-    while (propose() && converge()) {
+    // If the iterates from one grid all go astray, another has different ones.
+    for (const std::size_t squares : {3U, 2U}) {
+      sample(squares);
+      do {
+        if (!propose()) return;
+      } while (converge());
     }
   }
 
@@ -100,7 +103,15 @@ class CellSearch {
       for (std::size_t j = 0; j <= squares; ++j) grid_.add({at(j), at(i)});
     }
     model_.evaluate(grid_);
-    for (std::size_t i = 0; i < grid_.count; ++i) samples_[i] = model_.slopes[i] / model_.values[i];
+    for (std::size_t i = 0; i < grid_.count; ++i)
+      samples_[i] = model_.slopes[i] / model_.values[i] - pull_of_roots(grid_[i], roots.count);
+  }
+
+  /// The share of the first `count` roots in f' / f.
+  ROOTNET_NOINLINE ComplexDouble pull_of_roots(const ComplexDouble& x, std::size_t count) const {
+    ComplexDouble sum = Double(0);
+    for (std::size_t k = 0; k < count; ++k) sum += reciprocal(x - roots[k]);
+    return sum;
   }
 
   /// Puts an iterate in each square that seems to hold a root, and returns whether there is one.
@@ -140,8 +151,7 @@ class CellSearch {
       model_.evaluate(iterates_);
       const std::size_t count = std::exchange(iterates_.count, 0);
       for (std::size_t i = 0; i < count; ++i) {
-        ComplexDouble pull = drifts_[i];
-        for (std::size_t k = 0; k < known; ++k) pull += reciprocal(iterates_[i] - roots[k]);
+        const ComplexDouble pull = drifts_[i] + pull_of_roots(iterates_[i], known);
         const ComplexDouble step = model_.values[i] / mul_add(-model_.values[i], pull, model_.slopes[i]);
         const ComplexDouble x = iterates_[i] - step;
         if (taxicab(step).values < last_step) {
