@@ -63,6 +63,14 @@ TEST_CASE("the real-time forms allocate nothing, however hard the polynomial") {
   CHECK(bytes_allocated_by([&] { solve(polynomials[2]); }) > 0);
 }
 
+TEST_CASE("the near-linear stage allocates nothing either") {
+  const auto p = RealPolynomial::from_ascending(normal_rows(1, 3000));
+  Solver<double> solver(p.degree(), {.accuracy = Accuracy::backward_stable});
+  Status status = Status::invalid_input;
+  CHECK(bytes_allocated_by([&] { status = solver.solve(p).status; }) == 0);
+  CHECK(status == Status::converged);
+}
+
 TEST_CASE("a batch needs no memory that grows with its rows") {
   const auto bytes_for = [](std::size_t count) {
     const std::vector<double> rows = normal_rows(count, 4);

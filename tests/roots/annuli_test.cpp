@@ -97,6 +97,15 @@ double distance(const ExactRoot& a, const ExactRoot& b) {
   return std::hypot(static_cast<double>(a.re - b.re), static_cast<double>(a.im - b.im));
 }
 
+Models models_beside(const State& state, double edge, Annulus& annulus, Scratch& scratch) {
+  annulus = Annulus::beside(polygon_of(state.terms.all, scratch), edge, 1, 0, 64);
+  Models models(state.terms.all, annulus, 32, scratch);
+  models.start(0.1);
+  for (std::size_t task = 0; task < models.fold_tasks(); ++task) models.fold(task);
+  models.fft.run(0);
+  return models;
+}
+
 TEST_CASE("the search's discs pass the exact judge") {
   const char* const setting = std::getenv("ROOTNET_PROPERTY_CASES");
   Random random(1);
@@ -140,11 +149,8 @@ TEST_CASE("a model is within its error bound, near the unit circle and far from 
   const Problem problem{Input(a, false)};
   for (const double edge : {0.0, 0.03, -0.2, 0.5}) {
     Scratch scratch = problem.state.scratch;
-    const Annulus annulus = Annulus::beside(polygon_of(problem.state.terms.all, scratch), edge, 1, 0);
-    Models models(problem.state.terms.all, annulus, 32, scratch);
-    models.start(0.1);
-    for (std::size_t task = 0; task < models.fold_tasks(); ++task) models.fold(task);
-    models.fft.run(0);
+    Annulus annulus{Annulus::min_cells};
+    const Models models = models_beside(problem.state, edge, annulus, scratch);
     constexpr std::size_t cell = 21;
     WordBlock points{};
     for (std::size_t i = 0; i < WordBlock::lanes; ++i) {
@@ -173,6 +179,33 @@ TEST_CASE("a model is within its error bound, near the unit circle and far from 
   }
 }
 
+TEST_CASE("a step from a poor point proves a true disc or none") {
+  const std::vector<double> a = test::normal_rows(1, 30);
+  const Problem problem{Input(a, false)};
+  Scratch scratch = problem.state.scratch;
+  Annulus annulus{Annulus::min_cells};
+  const Models models = models_beside(problem.state, -0.07, annulus, scratch);
+  const ModelError error = models.error();
+  std::size_t proved = 0;
+  std::size_t refused = 0;
+  for (std::size_t cell = 0; cell < models.fft.rows; ++cell) {
+    RoundedModel model(models, cell);
+    const Points roots = CellSearch(model, 0.4).roots;
+    for (int bits = 16; bits < 40 && roots.count > 0; bits += 2) {
+      Points points;
+      points.add(roots[0] + Double(two_to(-bits)));
+      Harvest harvest{};
+      CellProof(models, error, true, cell, model).advance(points, harvest);
+      proved += harvest.count;
+      refused += points.count;
+      const Disc disc = Disc::simple({harvest.roots[0].centre, 0}, harvest.roots[0].radius);
+      CHECK(fault_of(problem.input, {&disc, harvest.count}) == "");
+    }
+  }
+  CHECK(proved > 20);
+  CHECK(refused > 20);
+}
+
 TEST_CASE("the search finds nearly all roots that suit it, and gives up on a smooth window") {
   constexpr std::size_t degree = 4095;
   Random random(2);
@@ -183,6 +216,15 @@ TEST_CASE("the search finds nearly all roots that suit it, and gives up on a smo
     CHECK(found(draw_coefficients(random, degree, 2, kind)) > degree - 16);
   // Many of these roots lie on the borders of cells. One is real.
   CHECK(found(std::vector<double>(degree + 1, 1)) == degree / 2 + 1);
+  // The stopband of this filter is too deep for the usual models.
+  constexpr std::size_t half = 2500;
+  std::vector<double> filter(2 * half + 1);
+  for (std::size_t k = 0; k < filter.size(); ++k) {
+    const double x = static_cast<double>(k) - half;
+    const double angle = std::numbers::pi * x / half;
+    filter[k] = (x == 0 ? 1 : std::sin(x) / x) * (0.42 + 0.5 * std::cos(angle) + 0.08 * std::cos(2 * angle));
+  }
+  CHECK(Problem{Input(filter, false)}.search().size() > half * 99 / 100);
   std::vector<double> bell(degree + 1);
   for (std::size_t k = 0; k <= degree; ++k)
     bell[k] = std::exp(-200 * std::pow(static_cast<double>(k) / degree - 0.5, 2));

@@ -9,7 +9,8 @@
 
 namespace rootnet {
 
-/// A larger degree is refused. Time grows with the square of the degree, and memory in proportion.
+/// A larger degree is refused. Memory grows in proportion to the degree, and at high degree so does time,
+/// unless many roots are ill-conditioned.
 inline constexpr std::size_t max_degree = 1'000'000;
 
 enum class Accuracy {

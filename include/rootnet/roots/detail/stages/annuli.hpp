@@ -34,8 +34,7 @@ class AnnulusSearch {
     for (const Corner& corner : polygon_) {
       if (!(std::abs(corner.height) < max_height && std::abs(start) < max_log_radius)) return {};
     }
-    const Annulus middle = Annulus::beside(polygon_, start, 0, 0);
-    search(middle);
+    const Annulus middle = cover(start, 0, 0);
     for (const double side : {-1.0, 1.0}) {
       Annulus annulus = middle;
       // Going on pays until the time since the last root would have paid for those that may lie beyond.
@@ -43,8 +42,9 @@ class AnnulusSearch {
         const double beyond = side < 0 ? annulus.roots_inside : n - annulus.roots_inside;
         if (idle > (beyond + 2) * worth_) break;
         const double edge = annulus.log_radius + side * annulus.log_half_width();
-        annulus = Annulus::beside(polygon_, edge, side, annulus.cells / 2);
-        idle = search(annulus) ? 0 : idle + static_cast<double>(annulus.cells * nanoseconds_per_cell);
+        const std::size_t before = count_;
+        annulus = cover(edge, side, annulus.cells / 2);
+        idle = count_ > before ? 0 : idle + nanoseconds(annulus);
       }
     }
     return is_thriving() ? without_repeats({found_, count_}) : std::span<Disc>();
@@ -58,12 +58,31 @@ class AnnulusSearch {
   /// With the polygon and the discs, this stays within `pipeline_bytes`.
   static constexpr std::size_t model_bytes_per_root = 360;
 
+  static constexpr double usual_bits = 64;
+  static constexpr double most_bits = 88;  // from here on, rounding errors outweigh the tail
+
   enum class Step { fold, transform };
 
   bool is_thriving() const { return failures_ <= count_ && !state_.job.team.cancelled(); }
 
-  /// Returns whether the annulus had roots.
-  ROOTNET_COLD bool search(const Annulus& annulus) {
+  static double nanoseconds(const Annulus& annulus) {
+    return static_cast<double>(annulus.cells * nanoseconds_per_cell);
+  }
+
+  /// Searches the next annulus. If its failures would cost more than a second search, as in a filter's
+  /// stopband, it and all later ones get better models.
+  ROOTNET_COLD Annulus cover(double edge, double side, std::size_t cells) {
+    const std::size_t count = count_;
+    const std::size_t failures = failures_;
+    for (;; bits_ = most_bits, count_ = count, failures_ = failures) {
+      const Annulus annulus = Annulus::beside(polygon_, edge, side, cells, bits_);
+      search(annulus);
+      if (bits_ == most_bits || static_cast<double>(failures_ - failures) * worth_ <= nanoseconds(annulus))
+        return annulus;
+    }
+  }
+
+  ROOTNET_COLD void search(const Annulus& annulus) {
     // The cells are dealt into classes, each of which fits the scratch. For real coefficients, the later half
     // of the classes are the mirror images of the earlier.
     const bool is_real = state_.input.is_real();
@@ -75,7 +94,6 @@ class AnnulusSearch {
     Models models(state_.terms.all, annulus, rows, scratch);
     models_ = &models;
     harvests_ = scratch.take<Harvest>(rows);
-    const std::size_t before = count_;
     for (std::size_t i = 0; i < annulus.cells / rows / (is_real ? 2 : 1) && is_thriving(); ++i) {
       models.start(2 * annulus.half_side * (static_cast<double>(i) + (is_real ? 0.5 : generic)));
       if (!share(Step::fold, models.fold_tasks())) break;
@@ -84,7 +102,6 @@ class AnnulusSearch {
       if (models.fft.span == 1) collect({harvests_, rows});
     }
     models_ = nullptr;
-    return count_ > before;
   }
 
   /// Returns false if cancelled.
@@ -96,7 +113,7 @@ class AnnulusSearch {
     return !team.cancelled();
   }
 
-  ROOTNET_NOINLINE void work(Step step, std::size_t task) const {
+  ROOTNET_COLD void work(Step step, std::size_t task) const {
     if (step == Step::fold) return models_->fold(task);
     const Fft& fft = models_->fft;
     fft.run(task);
@@ -143,13 +160,14 @@ class AnnulusSearch {
   Disc* found_ = scratch_.take<Disc>(room_);
   std::size_t count_ = 0;
   std::size_t failures_ = 0;
+  double bits_ = usual_bits;
   Models* models_ = nullptr;
   ModelError error_;
   Harvest* harvests_ = nullptr;
 };
 
 /// From this degree on, the search is faster than sweeps from polygon seeds.
-inline constexpr std::size_t annulus_degree = 2200;
+inline constexpr std::size_t annulus_degree = 2400;
 
 ROOTNET_COLD inline void search_annuli(State& state) {
   const std::size_t n = state.degree();
@@ -157,8 +175,11 @@ ROOTNET_COLD inline void search_annuli(State& state) {
   const bool has_own_seeds = state.job.first_stage.can_decline;
   if (state.is_seeded || state.open < n || n < (has_own_seeds ? 4 : 1) * annulus_degree) return;
   const std::span<Disc> found = AnnulusSearch(state, 10 * static_cast<double>(n)).run();
-  // The tile takes all roots or none, and is several times faster than the stages after it.
-  if (found.size() * (state.input.is_real() ? 2 : 1) < n / 2) return;
+  // Many open roots tend to crowd on one arc, which seeds from all around reach only slowly, past the
+  // certified ones. It is then faster to start afresh with the tile, which takes all roots or none.
+  std::size_t left = n;
+  for (const Disc& disc : found) left -= state.input.is_real() && disc.centre.mantissa.im.values > 0 ? 2 : 1;
+  if (left > 0 && left > 2 * n / left) return;
   state.certify(found);
   state.job.report.seeds_declined = has_own_seeds;
 }

@@ -64,15 +64,16 @@ struct Annulus {
   double dropped = 0;       ///< At least the sum of the terms before `first` and after `last`, within reach.
   double roots_inside = 0;  ///< As the polygon has it.
 
-  /// The annulus of fewest cells, but no fewer than `cells`, whose models are good to about 2^-70. It lies
-  /// outside the circle |z| = 2^edge if `side` is 1, inside it if -1, and astride it if 0.
+  /// The annulus of fewest cells, but no fewer than `cells`, on which no term adds over 2^-bits of the
+  /// largest to a model's tail. It lies outside the circle |z| = 2^edge if `side` is 1, inside it if -1, and
+  /// astride it if 0.
   ROOTNET_COLD static Annulus beside(std::span<const Corner> polygon, double edge, double side,
-                                     std::size_t cells) {
+                                     std::size_t cells, double bits) {
     for (;; cells *= 2) {
       Annulus annulus{std::max(cells, min_cells)};
       cells = annulus.cells;
       annulus.log_radius = edge + side * annulus.log_half_width();
-      if (annulus.fit(polygon)) return annulus;
+      if (annulus.fit(polygon, bits)) return annulus;
     }
   }
 
@@ -80,7 +81,7 @@ struct Annulus {
 
  private:
   /// Chooses the terms, the pivot and the order. Returns false if no order is high enough.
-  ROOTNET_COLD bool fit(std::span<const Corner> polygon) {
+  ROOTNET_COLD bool fit(std::span<const Corner> polygon, double bits) {
     const double inwards = std::log2(1 - reach * unit);
     const double outwards = std::log2(1 + reach * unit);
     const TermRange inner(polygon, log_radius + inwards);
@@ -93,7 +94,7 @@ struct Annulus {
     scale = std::round(largest.level(log_radius) - base);
 
     for (order = min_order; order <= max_order; order += 8) {
-      if (!choose_pivot(polygon, largest)) continue;
+      if (!choose_pivot(polygon, largest, bits)) continue;
       // Inequality (A1) of docs/proofs.md.
       const auto bound = [&](double count, const TermRange& window, double growth) {
         return count > 0 ? 2 * count * std::exp2(window.floor - pivot * growth - base - scale) : 0;
@@ -108,9 +109,9 @@ struct Annulus {
   /// The term of power k adds about (|k - pivot| h)^order / order! of itself to a model's error at a relative
   /// distance h. So each sampled term allows the pivot within some distance, which is longer for a smaller
   /// term.
-  bool choose_pivot(std::span<const Corner> polygon, const Corner& largest) {
+  bool choose_pivot(std::span<const Corner> polygon, const Corner& largest, double bits) {
     constexpr std::size_t samples = 16;
-    constexpr double bits = 60;
+    constexpr double stirling = 4;  // log2 of sqrt(2 pi order), in the formula for order!
     const auto terms = static_cast<double>(order);
     auto low = static_cast<double>(first);
     auto high = static_cast<double>(last);
@@ -121,7 +122,8 @@ struct Annulus {
           &polygon[first_edge_after(polygon, [&](const Corner&, const Corner& b) { return b.power < k; })];
       const Corner here{k, edge->height - (k - edge->power) * log_modulus_of(edge[0], edge[1])};
       const double depth = largest.level(log_radius) - here.level(log_radius);
-      const double accurate = std::exp2((depth - bits) / terms) / std::numbers::e / (reach * unit) - 0.5;
+      const double accurate =
+          std::exp2((depth + stirling - bits) / terms) / std::numbers::e / (reach * unit) - 0.5;
       const double distance = terms * std::min(accurate, tail_ratio / (reach * unit) - 1);
       low = std::max(low, k - distance);
       high = std::min(high, k + distance);

@@ -84,7 +84,7 @@ class Models {
   std::size_t fold_tasks() const { return fft.rows / lanes; }
 
   /// Fills eight rows. Row i sums the terms whose power is `first + i` modulo the number of rows.
-  ROOTNET_NOINLINE void fold(std::size_t task) const {
+  ROOTNET_COLD void fold(std::size_t task) const {
     const std::size_t row = task * lanes;
     const double step = Annulus::reach * annulus.unit;
     const double growth = std::numbers::log2e * step / (1 - step);  // 1 / (1 - step) is below 2^growth
@@ -178,7 +178,7 @@ class Models {
     double next_coefficient;  ///< Times order!.
   };
 
-  ROOTNET_NOINLINE static double total_size(const WordBlock& block) {
+  ROOTNET_COLD static double total_size(const WordBlock& block) {
     double total = 0;
     for (std::size_t lane = 0; lane < lanes; ++lane)
       total += std::abs(block.re[lane]) + std::abs(block.im[lane]);
