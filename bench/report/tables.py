@@ -28,7 +28,14 @@ DUELS = [
     ("bulk", "batch_2_threads", "batch_into"),
     ("normal", "solve_2_threads", "solve"),
 ]
-DUEL_ONLY = {"sweep", "float", "bulk"}
+WITHOUT_PEERS = {
+    "sweep",
+    "float",
+    "bulk",
+    "long",
+    "long_complex",
+    "long_burst",
+}
 
 
 def number(value: float) -> str:
@@ -93,7 +100,7 @@ def against_peers(cases: Sequence[Case]) -> str:
     for case in cases:
         if (
             ours := case.results.get("solve")
-        ) and case.family not in DUEL_ONLY:
+        ) and case.family not in WITHOUT_PEERS:
             rivals = case.rivals("solve")
             cells = [
                 f"{speedup(case, 'solve', rivals[name])} "

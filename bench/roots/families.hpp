@@ -47,6 +47,13 @@ inline void normal_complex(Workload& workload, Random& random) {
   }
 }
 
+/// Noise that decays by 60 dB, as a room's impulse response does.
+inline void burst(Workload& workload, Random& random) {
+  for (std::size_t k = 0; k <= workload.degree; ++k)
+    workload.real.push_back(random.normal() *
+                            std::pow(1e-3, static_cast<double>(k) / static_cast<double>(workload.degree)));
+}
+
 /// Each row is a small random step from the one before.
 inline void sweep(Workload& workload, Random& random) {
   constexpr double step = 1e-3;

@@ -48,6 +48,7 @@ struct Family {
 inline std::vector<Family> planned_families() {
   using namespace families;
   constexpr std::size_t hard_rows = 2048;
+  const std::vector<std::size_t> long_degrees = {10'000, 100'000, 1'000'000};
   return {
       {"normal", normal, {2, 3, 4, 5, 6, 8, 10, 15, 20, 25, 50, 100, 250, 1000, 2000, 10'000}, all_solvers},
       {"uniform", uniform, {3, 5, 10, 25, 100}},
@@ -65,6 +66,9 @@ inline std::vector<Family> planned_families() {
       {"sweep", sweep, {4, 10, 25, 100}, {"solve", "warm_start", "gsl"}},
       {"float", normal_float, {3, 4, 10, 25}, {"batch_into", "batch_float", "gsl"}},
       {"bulk", normal, {4, 10, 25}, {"batch", "batch_into", "batch_2_threads"}, 262'144},
+      {"long", normal, long_degrees, {"solve"}},
+      {"long_complex", normal_complex, long_degrees, {"solve"}},
+      {"long_burst", burst, long_degrees, {"solve"}},
   };
 }
 
