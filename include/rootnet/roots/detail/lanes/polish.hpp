@@ -100,7 +100,8 @@ struct Landing {
 /// Chebyshev's third-order step, with a bound on the error that it leaves. The bound uses nothing but
 /// the polynomial near z, so each root is proved on its own. If the coefficients are real, a proved
 /// root has imaginary part zero exactly if the true root has.
-template <bool IsComplex, bool MayCopyLoop = false, class P, class Coefficients, class Degree, class LowWords = OneWord>
+template <bool IsComplex, bool MayCopyLoop = false, class P, class Coefficients, class Degree,
+          class LowWords = OneWord>
 ROOTNET_INLINE Polished<P> polish(const Coefficients& coefficient, Degree degree, const simd::Complex<P>& z,
                                   const LowWords& low = {}) {
   using namespace polishing;

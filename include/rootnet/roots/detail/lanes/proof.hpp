@@ -185,7 +185,8 @@ class Proof {
       }
       for (int pass = 1; pass <= polishing::max_passes && any(pending); ++pass) {
         most_passes = max(most_passes, where(lanes.any_in_row(pending), P(pass)));
-        const Polished<P> next = polish<is_complex<T>, may_copy_loop>(coefficient, n, z, low_words<How>(lanes));
+        const Polished<P> next =
+            polish<is_complex<T>, may_copy_loop>(coefficient, n, z, low_words<How>(lanes));
         take(next, pending);
         pending = pending & !(next.proved | next.hopeless);
         if (pass > 1) pending = pending & !next.crawls;
