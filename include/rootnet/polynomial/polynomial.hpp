@@ -52,7 +52,8 @@ class Polynomial {
       pending.push_back(detail::converted<std::complex<Real>>(root, "root", pending.size()));
     if constexpr (!detail::is_complex<T>) drop_conjugates(pending);
     std::vector<detail::WideComplex> points(pending.size());
-    std::transform(pending.begin(), pending.end(), points.begin(), detail::to_wide<std::complex<Real>>);
+    std::transform(pending.begin(), pending.end(), points.begin(),
+                   [](const auto& z) { return detail::to_wide(z); });
 
     std::vector<T> product{T(1)};
     for (const std::size_t i : detail::leja_order(points, !detail::is_complex<T>)) {

@@ -8,6 +8,12 @@
 #include <stdexcept>
 #include <type_traits>
 
+// MinGW's fesetenv sets the modes of the x87 unit alone, and doubles do not use that.
+#if defined(__MINGW32__) && defined(__SSE2__)
+#define ROOTNET_SETS_SSE_MODES
+#include <xmmintrin.h>
+#endif
+
 namespace rootnet::detail::simd {
 
 /// Refuses a build in which the compiler may bend IEEE arithmetic. Pragmas and some flags leave no macro to
@@ -33,11 +39,20 @@ class DefaultModes {
   DefaultModes() : changed_(!in_force()) {
     if (changed_) {
       std::fegetenv(&callers_);
+#if defined(ROOTNET_SETS_SSE_MODES)
+      callers_sse_ = _mm_getcsr();
+      _mm_setcsr(_MM_MASK_MASK);
+#endif
       std::fesetenv(FE_DFL_ENV);
     }
   }
   ~DefaultModes() {
-    if (changed_) std::fesetenv(&callers_);
+    if (changed_) {
+      std::fesetenv(&callers_);
+#if defined(ROOTNET_SETS_SSE_MODES)
+      _mm_setcsr(callers_sse_);
+#endif
+    }
   }
   DefaultModes(const DefaultModes&) = delete;
   DefaultModes& operator=(const DefaultModes&) = delete;
@@ -56,6 +71,9 @@ class DefaultModes {
 
   bool changed_;
   std::fenv_t callers_;
+#if defined(ROOTNET_SETS_SSE_MODES)
+  unsigned callers_sse_ = 0;
+#endif
 };
 
 /// Stands at the start of every call that proves something.
