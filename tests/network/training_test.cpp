@@ -82,6 +82,18 @@ TEST_CASE("Bayesian regularisation and early stopping beat plain LM on few noisy
   CHECK(early_wins >= 8);
 }
 
+TEST_CASE("patience is the share of the iterations that may overfit") {
+  const Samples noisy = wave(50, 0.1, 0);
+  for (const double patience : {0.1, 0.5}) {
+    const TrainingOptions options{.test_share = 0, .validation_share = 0.2, .patience = patience};
+    const LevenbergMarquardt lm{.max_iterations = 300};
+    const Summary summary = train(shallow(20), noisy.inputs, noisy.targets, lm, options).summary;
+    CHECK(summary.stop == Stop::overfitting);
+    CHECK(static_cast<double>(summary.iterations) >= 300 * patience);
+    CHECK(static_cast<double>(summary.iterations) < 300 * (patience + 0.3));
+  }
+}
+
 TEST_CASE("the split is a partition, and test samples have no say in the model") {
   auto [inputs, targets] = wave(100, 0.1, 1);
   const LevenbergMarquardt lm{.max_iterations = 10};
