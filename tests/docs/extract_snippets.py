@@ -2,6 +2,7 @@
 
 A page's blocks are pasted, in order, into one test case under `using namespace rootnet`. A block with
 `int main()` is a whole program instead: it gets a namespace and a test case of its own, and must return 0.
+Each `assert` becomes a doctest check, so it holds under NDEBUG, is counted, and fails with its page and line.
 """
 
 import argparse
@@ -52,7 +53,8 @@ def main() -> None:
         includes |= needed
         cases += test_cases(page, text, number)
 
-    live_asserts = ["#undef NDEBUG", "#include <cassert>"]
+    # With one parameter, as the standard macro has, a comma that would stop a reader's build stops this one.
+    live_asserts = ["#undef assert", "#define assert(condition) CHECK(static_cast<bool>(condition))"]
     source = "\n".join([*sorted(includes), *live_asserts, *cases])
     # A change to the prose alone need not cost a compilation.
     if not arguments.output.exists() or arguments.output.read_text(encoding="utf-8") != source:
