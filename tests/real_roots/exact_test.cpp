@@ -41,6 +41,21 @@ TEST_CASE("typed numbers keep their tangencies, also on a typed bound") {
   CHECK(solve_real(text, "-inf", "1/3").roots == Values{1.0 / 3});
 }
 
+TEST_CASE("a bit beyond three doubles still decides a tangency") {
+  for (const int bits : {158, 159, 200, 2000}) {
+    CAPTURE(bits);
+    const detail::BigInt one = detail::shifted(1, bits);
+    const ExactNumber above = ExactNumber::fraction(one + 1, {}, one);
+    const auto quadratic = [](const std::vector<ExactNumber>& a) {
+      return solve_real(ExactPolynomial::from_ascending(a));
+    };
+    CHECK(quadratic({above, -2, 1}).roots.empty());
+    CHECK(quadratic({ExactNumber("1/2"), above, ExactNumber("1/2")}).multiplicities ==
+          SmallVector<int, 16>{1, 1});
+    CHECK(real_roots(ExactSeries(Basis::bernstein, std::vector<ExactNumber>{above, -1, 1})).empty());
+  }
+}
+
 TEST_CASE("bad exact intervals and series are refused") {
   const auto p = ExactPolynomial::from_ascending({-1, 1});
   CHECK_THROWS_AS(real_roots(p, "1.00000000000000000001", 1), std::invalid_argument);

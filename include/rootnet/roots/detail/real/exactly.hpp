@@ -26,6 +26,7 @@ struct ExactRealRoot {
 using ExactRealRoots = std::optional<std::vector<ExactRealRoot>>;
 
 /// Coefficients as three doubles each, all scaled by one power of two, without the zeros that are roots.
+/// The third word of a coefficient that was cut is not zero, unless it underflows.
 struct TripleWords {
   std::vector<double> words;  ///< All first words, then the second ones, then the third.
   std::size_t zeros_first = 0;

@@ -148,7 +148,10 @@ ROOTNET_COLD TripleWords to_words(std::span<const BigInt> a, bool zeros_are_root
     std::int64_t unit = bit_length(a[k]);
     for (std::size_t i = 0; i < 3; ++i) {
       unit -= 53;
-      const auto word = static_cast<double>(bits_at(a[k], unit) % (std::uint64_t{1} << 53));
+      std::uint64_t bits = bits_at(a[k], unit) % (std::uint64_t{1} << 53);
+      // A sticky bit, or 1 + 2^-200 would pass for a double.
+      if (i == 2 && unit > 0 && shifted(shifted(a[k], -unit), unit) != a[k]) bits |= 1;
+      const auto word = static_cast<double>(bits);
       result.words[i * a.size() + k] =
           times_power_of_two(a[k].sign() * word, unit - longest + largest_exponent);
     }
