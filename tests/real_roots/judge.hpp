@@ -86,7 +86,7 @@ class Judge {
       Fraction to = from;
       for (; last < roots.size() && !is_below(to, at(roots[last], -radii[last])); ++last) {
         const double size = problem_.basis ? std::max(-problem_.low, problem_.high) : std::abs(roots[last]);
-        if (!(radii[last] <= 4 * eps * size + 4 * tiny)) return "a radius is too large";
+        if (!(radii[last] <= 4 * eps * size + 3 * tiny)) return "a radius is too large";
         if (roots[last] < problem_.low || roots[last] > problem_.high)
           return "a root is outside the interval";
         from = std::min(from, at(roots[last], -radii[last]), is_below);

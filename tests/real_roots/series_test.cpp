@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <random>
 #include <stdexcept>
 #include <vector>
 
@@ -72,6 +73,43 @@ TEST_CASE("long series keep every root") {
   std::vector<double> points;
   for (int k = 0; k <= 400; ++k) points.push_back(k * k - 100 * (1 + 399 * 0.25));
   CHECK(real_roots(BernsteinSeries<double>(points, 4, 8)) == RealRoots<double>{5});
+}
+
+TEST_CASE("a long series in float may have roots next to the edges of cells") {
+  // T_n - T_(n-1) has roots at the angles 2 pi k / (2 n - 1), the first of which is an end of the domain.
+  std::vector<float> c(1201);
+  c[1199] = -1;
+  c[1200] = 1;
+  const auto expected = [](double k) { return std::cos(2 * pi * (1199 - k) / 2399); };
+  CHECK(largest_miss(real_roots(ChebyshevSeries<float>(c)), 1200, expected) <= 0x1p-21);
+
+  std::mt19937_64 random(4);
+  int differences = 0;
+  for (int i = 0; i < 60; ++i) {
+    for (float& term : c) term = static_cast<float>(random() % 2001) - 1000;
+    differences +=
+        solve_real(ChebyshevSeries<float>(c)).roots.size() != real_roots(ChebyshevSeries<double>(c)).size();
+  }
+  CHECK(differences == 0);
+}
+
+TEST_CASE("a multiple root of a series above degree 1,000 is reported as a limit") {
+  const auto touching = [](std::size_t degree) {  // T_n - 1
+    std::vector<double> c(degree + 1);
+    c.front() = -1;
+    c.back() = 1;
+    return ChebyshevSeries<double>(c);
+  };
+  CHECK(solve_real(touching(6)).multiplicities == SmallVector<int, 16>{1, 2, 2, 2, 2, 1});
+  CHECK(solve_real(touching(1001)).status == Status::resolution_limit);
+  CHECK(solve_real(touching(1001)).roots.empty());
+  CHECK_THROWS_AS(real_roots(touching(1001)), std::runtime_error);
+}
+
+TEST_CASE("a domain may be subnormal") {
+  const auto found = solve_real(BernsteinSeries<double>({-3, 7}, 0x3p-1074, 0x65p-1074));
+  const Judge judge({Basis::bernstein, {-3, 7}, 0x3p-1074, 0x65p-1074});
+  CHECK(judge.objection(Answer(found), 0x1p-52, 0x1p-1074) == "");
 }
 
 TEST_CASE("wide types have series too") {

@@ -104,7 +104,7 @@ ChebyshevSeries<T> chebyshev_series(const Function& f, std::type_identity_t<T> l
   };
 
   // A function in float has no more digits than that, whatever the series has.
-  using Result = decltype(f(low));
+  using Result = std::remove_cvref_t<decltype(f(low))>;
   const Real eps = std::max<Real>(std::numeric_limits<T>::epsilon(), std::numeric_limits<Result>::epsilon());
   const Real jitter = std::numeric_limits<T>::epsilon() * (std::max(-low, high) / half);
   const auto tolerance = static_cast<Real>(options.tolerance);

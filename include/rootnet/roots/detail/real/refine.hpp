@@ -66,8 +66,13 @@ ROOTNET_NOINLINE bool refine_in(const Source& source, const Brackets& brackets, 
 /// Proves the roots that are still NaN, and leaves each root once, in ascending order.
 template <class Source>
 bool refine(const Source& source, Brackets& brackets, const Target& target) {
-  if (!refine_in<2>(source, brackets, target) && !refine_in<3>(source, brackets, target)) return false;
   double* const roots = brackets.root();
+  if (!refine_in<2>(source, brackets, target) && !refine_in<3>(source, brackets, target)) {
+    if (target.unit <= u) return false;
+    // The margin for float is wide enough that a root often lies within it. That for double is not.
+    std::fill_n(roots, brackets.count, nan);
+    return refine(source, brackets, {u, target.smallest, target.largest});
+  }
   for (std::size_t i = 1; i < brackets.count; ++i) {  // they are nearly in order
     const double x = roots[i];
     std::size_t j = i;

@@ -133,7 +133,7 @@ struct SeriesWriter : RootWriter<Real> {
   void place(const Value& x, int multiplicity) {
     using std::abs;
     const Real size = std::max<Real>(abs(this->low), abs(this->high));
-    const Real radius = Real(7.5) * this->roundoff() * size + 4 * std::numeric_limits<Real>::denorm_min();
+    const Real radius = Real(7.5) * this->roundoff() * size + 2 * std::numeric_limits<Real>::denorm_min();
     // Rounding may swap roots that are closer than their radius.
     const Real floor = this->found.count > 0 ? this->out.roots[this->found.count - 1] : this->low;
     this->append(std::min(std::max(static_cast<Real>(x), floor), this->high), radius, multiplicity);
