@@ -166,6 +166,27 @@ TEST_CASE("a row of a batch depends on neither its neighbours nor the threads") 
   }
 }
 
+TEST_CASE("a row in float keeps its roots beside one that needs more precision") {
+  const std::vector<float> rows{
+      0x1.daab42p-10F, -0x1.06d6fp-5F,  0x1.dec72p-3F,  -0x1.cb62a2p-1F, 0x1.ea1b32p+0F, -0x1.13cef8p+1F, 1,
+      0x1.8539c6p-8F,  -0x1.633d2cp-4F, 0x1.0a470ap-1F, -0x1.a3c496p+0F, 0x1.6f1a26p+1F, -0x1.51ee9cp+1F, 1};
+  const auto both = real_roots_batch(rows, 6, 0, 1);
+  const auto alone = real_roots_batch(std::span(rows).first(7), 6, 0, 1);
+  CHECK(std::ranges::equal(both[0].roots, alone[0].roots));
+}
+
+TEST_CASE("coefficients that are all huge or all tiny need no exact arithmetic") {
+  // At this degree the exact solver would be very slow.
+  for (const double scale : {0x1p1020, 0x1p-1074}) {
+    std::vector<double> a(100'001);
+    a.front() = -3 * scale;
+    a[2] = a.back() = scale;
+    const List roots = real_roots(RealPolynomial::from_ascending(a));
+    REQUIRE(roots.size() == 2);
+    CHECK(std::abs(std::pow(roots[1], 1e5) + roots[1] * roots[1] - 3) < 1e-9);
+  }
+}
+
 TEST_CASE("ordinary polynomials need no allocation") {
   std::mt19937_64 random(3);
   std::vector<double> rows(4 * 17 * 65);

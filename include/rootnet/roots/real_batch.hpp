@@ -180,7 +180,7 @@ Status run_real_batch(const RealBatchOutput<Real>& output, const StridedRows<T>&
 }  // namespace detail
 
 /// Finds the real roots on [low, high] of rows such as `solve_batch` takes, into the caller's memory. Each
-/// row gets what `solve_real` gives it alone, but a bad one gets Status::invalid_input. Returns what
+/// row has the promise of `solve_real`, but a bad one gets Status::invalid_input. Returns what
 /// `RealBatch::status` would be.
 template <class Rows, class Real = detail::RealOfRows<Rows>>
 Status real_roots_batch_into(const RealBatchOutput<detail::RealOfRows<Rows>>& output, const Rows& rows,

@@ -87,7 +87,7 @@ struct Target {
 class Brackets {
  public:
   std::size_t count = 0;
-  double trouble = nan;  ///< In x, where a search failed.
+  double failed_at = nan;  ///< In x, where a search failed.
 
   static constexpr std::size_t capacity_for(std::size_t roots) {
     return (2 * roots / octet_size + 6) * octet_size;

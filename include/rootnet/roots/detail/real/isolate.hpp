@@ -33,7 +33,7 @@ template <class Source, class P, std::size_t Degree>
 ROOTNET_INLINE Outcome settle_valleys(unsigned lanes, const Source& source, const Cells<P>& cells,
                                       const TaylorModel<P, Degree>& model, const Shape<P>& shape,
                                       Brackets& brackets, P& bottom) {
-  const P sign = select(shape.bending > 0, P(1), P(-1));
+  const P sign = select(shape.curvature > 0, P(1), P(-1));
   // Newton's method on the model's slope. Each point is a double, so that f can be evaluated there too.
   constexpr double inside = 1 - 0x1p-11;  // so that rounding leaves the point in the cell
   P s = 0;
@@ -141,7 +141,7 @@ ROOTNET_NOINLINE bool isolate(const Source& source, const Octet& octet, Search& 
   open = search.prune(open, above);
   if (const unsigned failed = open & (Words == 1 ? hopeless : hopeless | blurred); failed != 0) {
     const int i = std::countr_zero(failed);
-    search.brackets.trouble = octet.chart[i] > 1 ? 1 / spots[i] : spots[i];
+    search.brackets.failed_at = octet.chart[i] > 1 ? 1 / spots[i] : spots[i];
     return false;
   }
   for (; open != 0; open &= open - 1) {

@@ -42,6 +42,7 @@ ROOTNET_INLINE LastStep<P> polish(Degree degree, const Coefficient& coefficient,
     x = select(abs(jet.value) < 4 * u * majorant, guess, x);
   }
 
+  LastStep<P> before{x, 0, {}};
   for (int tries = 1;; ++tries) {
     const bool compensated = target.unit <= u || tries > 1;  // double is nearly always enough for float
     Compensated<P, 2> value = coefficient(degree);
@@ -57,12 +58,16 @@ ROOTNET_INLINE LastStep<P> polish(Degree degree, const Coefficient& coefficient,
     const P lever = slope * x;
     const P relative_step = value.rounded() * (-1 / lever);
     const double value_error = compensated ? horner_error<2>(degree) : horner_error<1>(degree);
-    const LastStep<P> last{x, relative_step * x,
-                           proves_root(relative_step, lever, majorant, value_error, degree, target)};
+    LastStep<P> last{x, relative_step * x,
+                     proves_root(relative_step, lever, majorant, value_error, degree, target)};
+    // A lane that was proved in one word keeps that step, whatever the others need.
+    if (target.unit > u && tries > 1)
+      last = {x, select(before.proved, before.step, last.step), before.proved | last.proved};
     if ((wanted & ~last.proved.lanes()) == 0 || tries == max_tries) [[likely]] {
       return last;
     }
     x = select(last.proved, x, x + last.step);
+    before = last;
   }
 }
 

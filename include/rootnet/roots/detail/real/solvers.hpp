@@ -17,8 +17,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 namespace rootnet::detail {
 
@@ -30,6 +32,24 @@ const double* as_doubles(std::span<const Real> a, [[maybe_unused]] double* copy)
     isolation::in_blocks(a.size(), [=](std::size_t k) { copy[k] = a[k]; });
     return copy;
   }
+}
+
+/// If the coefficients as a whole are far from 1: all times the power of two that centres their exponents.
+/// That rounds nothing, since they then lie between 2^-980 and 2^980. Otherwise the result is empty.
+ROOTNET_COLD inline std::vector<double> rescaled(std::span<const double> a) {
+  constexpr int least_shift = 100;
+  int least = std::numeric_limits<int>::max();
+  int greatest = std::numeric_limits<int>::min();
+  for (const double term : a) {
+    if (term == 0) continue;
+    least = std::min(least, std::ilogb(term));
+    greatest = std::max(greatest, std::ilogb(term));
+  }
+  const int middle = (least + greatest) / 2;
+  if (std::abs(middle) < least_shift) return {};
+  std::vector<double> scaled(a.begin(), a.end());
+  for (double& term : scaled) term = std::ldexp(term, -middle);
+  return scaled;
 }
 
 template <class Real>
@@ -48,7 +68,11 @@ ROOTNET_NOINLINE Found search_real_roots(std::span<const Real> a, Real low, Real
   if (isolation::find_and_write(p, zeros, first_only, brackets, writer)) return writer.found;
   // No bound holds for a NaN or an infinity, so only here need they be looked for.
   if (!std::all_of(a.begin(), a.end(), is_finite<Real>)) return {Status::invalid_input};
-  if (isolation::write_deflated_roots(p, zeros, brackets.trouble, memory, writer)) return writer.found;
+  if constexpr (std::is_same_v<Real, double>) {
+    if (const std::vector<double> scaled = rescaled(a); !scaled.empty())
+      return search_real_roots<double>(scaled, low, high, first_only, out);
+  }
+  if (isolation::write_deflated_roots(p, zeros, brackets.failed_at, memory, writer)) return writer.found;
   return find_real_roots_exactly(a, writer);
 }
 

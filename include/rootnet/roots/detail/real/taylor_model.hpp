@@ -119,8 +119,8 @@ struct Shape {
   P left;   ///< The model at s = -1.
   P right;  ///< The model at s = 1.
   P error;
-  P convexity;  ///< Where positive, f'' has the sign of `bending` and is at least this large.
-  P bending;
+  P convexity;  ///< Where positive, f'' has the sign of `curvature` and is at least this large.
+  P curvature;
   Mask no_root;
   Mask one_root;
 
@@ -136,7 +136,7 @@ struct Shape {
     take_differences<Degree>(b);
     const P steepness = mul_add(distance_from_zero<Degree - 1>(b), P(Degree / 2.0), -slope_error);
     take_differences<Degree - 1>(b);
-    bending = b[0];
+    curvature = b[0];
     convexity = mul_add(distance_from_zero<Degree - 2>(b), P(Degree * (Degree - 1) / 4.0),
                         -model.growth * slope_error);
     const P crossing = max(min(left, -right), min(-left, right));
@@ -145,7 +145,7 @@ struct Shape {
 
   /// Both ends have the sign of f'', so the cell holds two roots or none.
   ROOTNET_INLINE Mask is_valley() const {
-    return (convexity > 0) & (select(bending > 0, min(left, right), -max(left, right)) > error);
+    return (convexity > 0) & (select(curvature > 0, min(left, right), -max(left, right)) > error);
   }
 
  private:

@@ -11,7 +11,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
+#include <limits>
+#include <type_traits>
 
 namespace rootnet::detail::isolation {
 
