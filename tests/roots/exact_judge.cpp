@@ -150,6 +150,9 @@ std::string fault_of_discs(const Coefficients& p, std::vector<Claim> claims) {
       reach = std::max(reach, modulus(claim.value - claims[first].value, true) + *claim.radius,
                        [](const Number& a, const Number& b) { return a < b; });
     }
+    // The count is of an open disc, and the cover's rim can pass through a root that is claimed with radius
+    // 0.
+    if (!one_disc) reach = reach * Number{(Integer(1) << 64) + 1, 0, -64};
     if (roots_within(p, claims[first].value, reach) < last - first) return "a disc misses its root";
     for (std::size_t i = first; i < last && !one_disc; ++i) {
       if (std::cmp_less(roots_within(p, claims[i].value, *claims[i].radius), claims[i].multiplicity))

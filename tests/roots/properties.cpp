@@ -16,6 +16,7 @@
 #include <complex>
 #include <cstdlib>
 #include <iomanip>
+#include <limits>
 #include <numbers>
 #include <span>
 #include <sstream>
@@ -226,5 +227,15 @@ TEST_CASE("the exact judge counts roots to the last bit, and objects to a false 
   result.roots[1] = root + 1e-13;
   result.radii[1] = 1;
   CHECK(judge::fault(p, result, {.full_accuracy = false}) == "residual above 4 n eps");
+}
+
+TEST_CASE("the exact judge accepts a root at zero on the rim of its neighbour's disc") {
+  constexpr double step = std::numeric_limits<double>::denorm_min();
+  const std::vector a{0.0, step, 0.45};  // the other root is -2.22 steps
+  auto result = solve(Polynomial<double>::from_ascending(a));
+  CHECK(judge::fault(judge::coefficients_of(a), result) == "");
+  result.roots[0] = -step;
+  result.radii[0] = step;
+  CHECK(judge::fault(judge::coefficients_of(a), result) == "a disc misses its root");
 }
 #endif
