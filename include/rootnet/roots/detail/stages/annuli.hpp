@@ -1,8 +1,8 @@
 #pragma once
 
-// High degree in near-linear time. The plane is cut
-// into annuli and these into cells. FFTs give each cell a short Taylor model of the polynomial, on which its
-// roots are found and proved. The few that are missed cost the later stages O(n) each.
+// High degree in near-linear time. The plane is cut into annuli and these into cells. FFTs give each cell a
+// short Taylor model of the polynomial, on which its roots are found and proved. The few that are missed cost
+// the later stages O(n) each.
 
 #include <rootnet/roots/detail/stages/annuli/annulus.hpp>
 #include <rootnet/roots/detail/stages/annuli/cell.hpp>

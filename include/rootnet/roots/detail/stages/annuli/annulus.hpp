@@ -17,7 +17,7 @@ struct TermRange {
   static constexpr double depth = 90;
 
   Corner largest;
-  double floor;  ///< No term outside the window has a higher level.
+  double floor;  ///< No term before `first` or after `last` has a higher level.
   double first;
   double last;
 
@@ -96,8 +96,8 @@ struct Annulus {
     for (order = min_order; order <= max_order; order += 8) {
       if (!choose_pivot(polygon, largest, bits)) continue;
       // Inequality (A1) of docs/proofs.md.
-      const auto bound = [&](double count, const TermRange& window, double growth) {
-        return count > 0 ? 2 * count * std::exp2(window.floor - pivot * growth - base - scale) : 0;
+      const auto bound = [&](double count, const TermRange& range, double growth) {
+        return count > 0 ? 2 * count * std::exp2(range.floor - pivot * growth - base - scale) : 0;
       };
       dropped =
           bound(inner.first, inner, inwards) + bound(polygon.back().power - outer.last, outer, outwards);
