@@ -7,11 +7,12 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdio>
+#include <exception>
 #include <limits>
 #include <random>
 #include <vector>
 
-int main() {
+int main() try {
   constexpr std::size_t degree = 10;
   std::vector<double> rows(1'000'000 * (degree + 1));
   std::mt19937_64 engine(1);
@@ -25,4 +26,7 @@ int main() {
     least = std::min(least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   std::printf("%g\n", least);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -42,6 +42,7 @@ template <class Real>
 void compare(const std::string& name, const Job<Real>& job, const std::vector<Peer<Real>>& peers) {
   const auto per_row = [&](const auto& run) { return best_time(run) / static_cast<double>(job.size()); };
   std::vector<rootnet::Polynomial<Real>> polynomials;
+  polynomials.reserve(job.size());
   for (std::size_t i = 0; i < job.size(); ++i)
     polynomials.push_back(rootnet::Polynomial<Real>::from_ascending(job.row(i)));
   std::vector<Real> roots(job.size() * job.degree);

@@ -33,8 +33,8 @@ Expansion expand(const R& x) {
 template <class R>
 R narrow(const Expansion& x) {
   R fraction = 0;
-  for (auto digit = x.digits.rbegin(); digit != x.digits.rend(); ++digit) {
-    fraction += static_cast<R>(*digit);
+  for (std::size_t k = x.digits.size(); k-- > 0;) {
+    fraction += static_cast<R>(x.digits[k]);
     fraction /= 1 << Expansion::digit_bits;
   }
   return times_power_of_two(fraction, x.exponent);

@@ -19,6 +19,7 @@ namespace rootnet {
 /// random ones.
 inline Network to_network(const SeedNetwork& plain, std::size_t inputs, std::uint64_t seed = 1) {
   std::vector<Layer> layers;
+  layers.reserve(plain.units.size());
   for (const std::size_t units : plain.units) {
     layers.push_back({static_cast<Eigen::Index>(units),
                       layers.size() + 1 < plain.units.size() ? Activation::relu : Activation::linear});

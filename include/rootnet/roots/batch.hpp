@@ -12,7 +12,6 @@
 #include <rootnet/roots/strided_rows.hpp>
 
 #include <algorithm>
-#include <atomic>
 #include <cstddef>
 #include <limits>
 #include <span>
@@ -72,13 +71,7 @@ Status solve_rows(const StridedRows<T>& rows, std::size_t degree, const BatchOut
       BatchSink<RealOf<T>>::bytes(degree) +
       (degree > max_tile_degree ? route_bytes<T>(degree) : route_bytes<T, tile_rows>(degree));
   const std::size_t threads = thread_count(options.threads);
-  std::atomic<std::size_t> done = 0;
-  std::atomic<bool> cancelled = false;
-  const auto keep_going = [&](std::size_t thread) {
-    if (thread == 0 && !cancelled)
-      cancelled = !detail::keep_going(options.progress, {.done = done, .total = count});
-    return !cancelled;
-  };
+  SharedProgress progress(options.progress, count);
 
   struct Share {
     Workspace<0> workspace;
@@ -89,25 +82,23 @@ Status solve_rows(const StridedRows<T>& rows, std::size_t degree, const BatchOut
   std::vector<Share> shares(threads);
   const auto run_task = [&](std::size_t task, std::size_t thread) {
     Share& share = shares[thread];
-    Options row_options{options.accuracy, large ? threads : 1, {}, options.tolerance};
-    if (options.progress)
-      row_options.progress = [&](const Progress& /*within_row*/) { return keep_going(thread); };
+    const Options row_options{options.accuracy, large ? threads : 1, progress.within_row(thread),
+                              options.tolerance};
     const std::size_t first = task * task_rows;
     const std::size_t last = std::min(first + task_rows, count);
     Scratch scratch = share.workspace.reserve(bytes);
     BatchSink sink(output, degree, first, scratch);
-    if (!keep_going(thread)) return sink.skip(last - first);
+    if (!progress.keep_going(thread)) return sink.skip(last - first);
     solve_run<Method>(back_to_back(rows, degree, first, last, share.copy).data(), last - first, degree, seeds,
                       row_options, scratch, sink);
     if (sink.status() != Status::converged && task < share.failed_task) {
       share.failed_task = task;
       share.status = sink.status();
     }
-    done += last - first;
+    progress.add(last - first);
   };
   parallel_for((count + task_rows - 1) / task_rows, large ? 1 : threads, run_task);
-  if (cancelled) return Status::cancelled;
-  keep_going(0);
+  if (!progress.finish()) return Status::cancelled;
   return std::min_element(shares.begin(), shares.end(),
                           [](const Share& a, const Share& b) { return a.failed_task < b.failed_task; })
       ->status;

@@ -12,8 +12,6 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <stdexcept>
-#include <string>
 #include <vector>
 
 namespace rootnet {
@@ -57,31 +55,14 @@ class RealBatch {
   std::size_t size() const { return block_ ? output_.counts.size() : 0; }
 
   RealSolutionView<Real> operator[](std::size_t row) const {
-    if (row >= size()) {
-      throw std::out_of_range("rootnet: row " + std::to_string(row) + " of a batch of " +
-                              std::to_string(size()));
-    }
+    detail::check_row(row, size());
     const auto part = [&](const auto& all) {
       return all.subspan(row * degree_, static_cast<std::size_t>(output_.counts[row]));
     };
     return {output_.statuses[row], part(output_.roots), part(output_.radii), part(output_.multiplicities)};
   }
 
-  struct Iterator {
-    using value_type = RealSolutionView<Real>;
-    using difference_type = std::ptrdiff_t;
-
-    const RealBatch* batch = nullptr;
-    std::size_t row = 0;
-
-    value_type operator*() const { return (*batch)[row]; }
-    Iterator& operator++() {
-      ++row;
-      return *this;
-    }
-    Iterator operator++(int) { return {batch, row++}; }
-    bool operator==(const Iterator&) const = default;
-  };
+  using Iterator = detail::RowIterator<RealBatch, RealSolutionView<Real>>;
   Iterator begin() const { return {this, 0}; }
   Iterator end() const { return {this, size()}; }
 
@@ -143,37 +124,32 @@ Status run_real_batch(const RealBatchOutput<Real>& output, const StridedRows<T>&
   const std::size_t task_rows = 1 + 16384 / (degree + 1);  // a fraction of a millisecond
   constexpr std::uint64_t none = ~std::uint64_t{0};
   std::atomic<std::uint64_t> first_failure = none;  // the task, with the status in the last byte
-  std::atomic<std::size_t> done = 0;
-  std::atomic<bool> cancelled = false;
-  parallel_for((count + task_rows - 1) / task_rows, options.threads,
-               [&](std::size_t task, std::size_t thread) {
-                 const simd::DefaultModes<Real> own_modes;
-                 const std::size_t first = task * task_rows;
-                 const std::size_t last = std::min(first + task_rows, count);
-                 std::vector<T> copy;
-                 const RealRows<Real, T> rows{back_to_back(all, degree, first, last, copy),
-                                              degree,
-                                              low,
-                                              high,
-                                              out.from(first * degree),
-                                              counts ? counts + first : nullptr,
-                                              statuses ? statuses + first : nullptr};
-                 if (thread == 0 && !cancelled)
-                   cancelled = !keep_going(options.progress, {.done = done, .total = count});
-                 if (cancelled) {
-                   for (std::size_t row = first; row < last; ++row)
-                     rows.conclude(row - first, {Status::cancelled});
-                   return;
-                 }
-                 const Status status = find(rows, 0, last - first);
-                 const std::uint64_t failure =
-                     status == Status::converged ? none : task << 8 | static_cast<unsigned>(status);
-                 for (std::uint64_t seen = first_failure; failure < seen;)
-                   first_failure.compare_exchange_weak(seen, failure);
-                 done += last - first;
-               });
-  if (cancelled) return Status::cancelled;
-  keep_going(options.progress, {.done = count, .total = count});
+  SharedProgress progress(options.progress, count);
+  const auto run_task = [&](std::size_t task, std::size_t thread) {
+    const simd::DefaultModes<Real> own_modes;
+    const std::size_t first = task * task_rows;
+    const std::size_t last = std::min(first + task_rows, count);
+    std::vector<T> copy;
+    const RealRows<Real, T> rows{back_to_back(all, degree, first, last, copy),
+                                 degree,
+                                 low,
+                                 high,
+                                 out.from(first * degree),
+                                 counts ? counts + first : nullptr,
+                                 statuses ? statuses + first : nullptr};
+    if (!progress.keep_going(thread)) {
+      for (std::size_t row = first; row < last; ++row) rows.conclude(row - first, {Status::cancelled});
+      return;
+    }
+    const Status status = find(rows, 0, last - first);
+    const std::uint64_t failure =
+        status == Status::converged ? none : task << 8 | static_cast<unsigned>(status);
+    for (std::uint64_t seen = first_failure; failure < seen;)
+      first_failure.compare_exchange_weak(seen, failure);
+    progress.add(last - first);
+  };
+  parallel_for((count + task_rows - 1) / task_rows, options.threads, run_task);
+  if (!progress.finish()) return Status::cancelled;
   return first_failure == none ? Status::converged : static_cast<Status>(first_failure & 0xff);
 }
 

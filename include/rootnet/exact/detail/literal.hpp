@@ -47,7 +47,7 @@ inline std::string_view take_digits(std::string_view& text, std::uint64_t& value
   std::size_t count = 0;
   for (; count < text.size() && text[count] >= '0' && text[count] <= '9'; ++count)
     value = 10 * value + static_cast<std::uint64_t>(text[count] - '0');
-  const std::string_view digits(text.data(), count);
+  const std::string_view digits = text.substr(0, count);
   text.remove_prefix(count);
   return digits;
 }

@@ -101,7 +101,8 @@ class NumberParser {
   }
 
   ExactNumber decimal() {
-    const bool follows_slash = rest_.data() != text_.data() && rest_.data()[-1] == '/';
+    const bool follows_slash =
+        text_.substr(0, static_cast<std::size_t>(rest_.data() - text_.data())).ends_with('/');
     if (!follows_slash && (rest_.starts_with('+') || rest_.starts_with('-'))) refuse();
     const std::optional<Literal> x = take_literal(rest_);
     if (!x) refuse();

@@ -10,7 +10,6 @@
 #include <rootnet/roots/detail/two_word_rows.hpp>
 
 #include <algorithm>
-#include <atomic>
 #include <cstddef>
 #include <limits>
 #include <span>
@@ -42,8 +41,8 @@ inline void solve_text_row(std::span<const std::string_view> row, const FirstSta
   ExactPolynomial p;
   try {
     p = ExactPolynomial::from_ascending(row);
-  } catch (
-      const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch): the zero polynomial is invalid too
+  } catch (const std::invalid_argument&) {
+    p = {};  // the zero polynomial, which gets Status::invalid_input
   }
   solve_exactly(p, tiles, options, out);
 }
@@ -58,42 +57,32 @@ ROOTNET_DECL Status solve_text_rows(std::span<const std::string_view> rows, std:
   const std::size_t task_rows = std::max<std::size_t>(1, 32 * (128 / width));
   const std::size_t threads = thread_count(options.threads);
   const bool take_turns = count < threads;
-  std::atomic<std::size_t> done = 0;
-  std::atomic<bool> cancelled = false;
-  const auto keep_going = [&](std::size_t thread) {
-    if (thread == 0 && !cancelled)
-      cancelled = !detail::keep_going(options.progress, {.done = done, .total = count});
-    return !cancelled;
-  };
+  SharedProgress progress(options.progress, count);
 
-  parallel_for((count + task_rows - 1) / task_rows, take_turns ? 1 : threads,
-               [&](std::size_t task, std::size_t thread) {
-                 const std::size_t first = task * task_rows;
-                 const std::size_t last = std::min(first + task_rows, count);
-                 for (std::size_t row = first; row < last; ++row)
-                   output.reports[row] = {.status = Status::cancelled};
-                 if (in_tiles && keep_going(thread)) {
-                   const auto own = [&](auto all) {
-                     return all.subspan(first * degree, (last - first) * degree);
-                   };
-                   solve_in_two_words(rows.subspan(first * width, (last - first) * width), degree,
-                                      {own(output.roots), own(output.radii), own(output.multiplicities),
-                                       output.reports.subspan(first, last - first)});
-                 }
-                 Options row_options{.threads = take_turns ? threads : 1, .tolerance = options.tolerance};
-                 if (options.progress)
-                   row_options.progress = [&](const Progress& /*within_row*/) { return keep_going(thread); };
-                 for (std::size_t row = first; row < last; ++row) {
-                   if (output.reports[row].status == Status::converged || !keep_going(thread)) continue;
-                   const std::size_t at = row * degree;
-                   solve_text_row(rows.subspan(row * width, width), tiles, row_options,
-                                  {output.roots.data() + at, output.radii.data() + at,
-                                   output.multiplicities.data() + at, &output.reports[row]});
-                 }
-                 done += last - first;
-               });
-  if (cancelled) return Status::cancelled;
-  keep_going(0);
+  const auto run_task = [&](std::size_t task, std::size_t thread) {
+    const std::size_t first = task * task_rows;
+    const std::size_t last = std::min(first + task_rows, count);
+    for (std::size_t row = first; row < last; ++row) output.reports[row] = {.status = Status::cancelled};
+    if (in_tiles && progress.keep_going(thread)) {
+      const auto own = [&](auto all) { return all.subspan(first * degree, (last - first) * degree); };
+      solve_in_two_words(rows.subspan(first * width, (last - first) * width), degree,
+                         {own(output.roots), own(output.radii), own(output.multiplicities),
+                          output.reports.subspan(first, last - first)});
+    }
+    const Options row_options{.threads = take_turns ? threads : 1,
+                              .progress = progress.within_row(thread),
+                              .tolerance = options.tolerance};
+    for (std::size_t row = first; row < last; ++row) {
+      if (output.reports[row].status == Status::converged || !progress.keep_going(thread)) continue;
+      const std::size_t at = row * degree;
+      solve_text_row(rows.subspan(row * width, width), tiles, row_options,
+                     {output.roots.data() + at, output.radii.data() + at, output.multiplicities.data() + at,
+                      &output.reports[row]});
+    }
+    progress.add(last - first);
+  };
+  parallel_for((count + task_rows - 1) / task_rows, take_turns ? 1 : threads, run_task);
+  if (!progress.finish()) return Status::cancelled;
   const auto failed = std::find_if(output.reports.begin(), output.reports.end(),
                                    [](const Report& report) { return report.status != Status::converged; });
   return failed == output.reports.end() ? Status::converged : failed->status;

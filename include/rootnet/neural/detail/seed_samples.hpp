@@ -71,15 +71,17 @@ inline Eigen::MatrixXd seed_targets(const SeedSamples& samples, std::span<const 
   Eigen::MatrixXd targets(outputs == SeedOutputs::roots ? 2 * n : n / 2 * 2, std::ssize(chosen));
   std::vector<std::complex<double>> roots(static_cast<std::size_t>(n));
   for (Eigen::Index s = 0; s < targets.cols(); ++s) {
-    const std::complex<double>* const given = &samples.roots(0, static_cast<Eigen::Index>(chosen.data()[s]));
+    const std::complex<double>* const given =
+        &samples.roots(0, static_cast<Eigen::Index>(chosen[static_cast<std::size_t>(s)]));
     std::transform(given, given + n, roots.begin(), [&](const std::complex<double>& z) { return z / unit; });
     if (outputs == SeedOutputs::factors) {
       write_factors(roots, &targets(0, s));
       continue;
     }
     for (Eigen::Index i = 0; i < n; ++i) {
-      targets(i, s) = std::log(std::norm(roots.data()[i])) / 2;
-      targets(n + i, s) = std::arg(roots.data()[i]);
+      const std::complex<double>& root = roots[static_cast<std::size_t>(i)];
+      targets(i, s) = std::log(std::norm(root)) / 2;
+      targets(n + i, s) = std::arg(root);
     }
   }
   return targets;

@@ -41,6 +41,9 @@ struct Outcome {
 template <class T>
 class AdaptiveSolver {
  public:
+  AdaptiveSolver(const AdaptiveSolver&) = delete;
+  AdaptiveSolver& operator=(const AdaptiveSolver&) = delete;
+
   /// Modes above `threshold` are not bound. `best` is kept up to date, so that it outlasts a cancellation.
   ROOTNET_COLD AdaptiveSolver(const SturmLiouville<T>& problem, const Scan<T>& scan, const Window<T>& window,
                               const Request<T>& request, T threshold, const ModeOptions& options,

@@ -38,8 +38,9 @@ class MoreDigits {
     std::size_t count = 0;
     for (std::size_t i = 0; i < n; ++i) {
       if (is_mirror_image(i)) continue;
-      if (!roots_[i]) return false;
-      found[count] = state_.job.disc_about(roots_[i]->centre, roots_[i]->radius);
+      const auto& root = roots_[i];
+      if (!root) return false;
+      found[count] = state_.job.disc_about(root->centre, root->radius);
       found[count++].multiplicity = state_.discs[i].multiplicity;
     }
     state_.open = n;
