@@ -22,6 +22,18 @@ namespace {
 using Values = std::vector<std::complex<double>>;
 using Counts = std::vector<int>;
 
+/// Declines a polynomial whose constant term is not positive.
+struct PositiveConstantSeeds {
+  template <class Lanes>
+  ROOTNET_INLINE typename Lanes::Mask seed(const Lanes& lanes) const {
+    if constexpr (Lanes::is_complex) {
+      return !lanes.all();
+    } else {
+      return CauchySeeds{}.seed(lanes) & (lanes.coefficient(0) > 0);
+    }
+  }
+};
+
 /// The whole coefficients of p(x / 10^scale), whose roots are 10^scale times those of p.
 judge::Coefficients for_judge(const ExactPolynomial& p, unsigned scale = 0) {
   judge::Coefficients a;
@@ -193,6 +205,25 @@ TEST_CASE("a batch of text keeps the promise row by row") {
   CHECK(batch[4].roots[1] == std::complex(1.0, -1.0));
   CHECK(solve_exact_batch(rows, 2, {.progress = [](const Progress&) { return false; }}).status ==
         Status::cancelled);
+}
+
+TEST_CASE("a batch of text is proved as typed from any seeds, also where they decline") {
+  Random random(3);
+  for (const std::size_t degree : {5U, 41U}) {
+    const std::size_t count = degree == 5 ? 100 : 2;
+    std::vector<std::string> cells;
+    for (std::size_t k = 0; k < count * (degree + 1); ++k) {
+      // Every other row starts with a negative term.
+      cells.push_back((k % (2 * degree + 2) == 0 ? "-0." : "0.") + std::to_string(1 + random.below(999)));
+    }
+    const std::vector<std::string_view> rows(cells.begin(), cells.end());
+    const auto batch = solve_exact_batch<DurandKerner>(rows, degree, PositiveConstantSeeds{});
+    for (std::size_t row = 0; row < count; ++row) {
+      const auto p = ExactPolynomial::from_ascending(std::span(rows).subspan(row * (degree + 1), degree + 1));
+      CHECK(judge::fault(for_judge(p), batch[row]) == "");
+      CHECK(batch[row].seeds_declined == (row % 2 == 0));
+    }
+  }
 }
 
 TEST_CASE("stability and condition numbers of exact polynomials") {

@@ -190,7 +190,8 @@ TEST_CASE("rows of two words are proved for every polynomial that the words can 
       }
     }
     const Batch<double> batch(rows, degree, [&](const BatchOutput<double>& output) {
-      detail::solve_two_word_rows(high.data(), low.data(), rows, degree, output);
+      detail::solve_two_word_rows<Aberth>({high.data(), low.data(), rows, degree}, NewtonPolygonSeeds{},
+                                          output);
       return Status::converged;
     });
     for (std::size_t row = 0; row < rows; ++row) {

@@ -3,19 +3,22 @@
 #include <rootnet/core/detail/config.hpp>
 #include <rootnet/exact/solve.hpp>
 #include <rootnet/roots.hpp>
+#include <rootnet/roots/detail/two_word_rows.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string_view>
-#include <type_traits>
 
 namespace rootnet {
 namespace detail {
 
-/// With `by_default`, ordinary real rows go through the batch's tile, with Aberth's method and polygon seeds.
+/// The batch's tile with the caller's method and seeds, for ordinary real rows.
+using TwoWordTile = std::function<void(const TwoWordRows&, const BatchOutput<double>&)>;
+
 ROOTNET_DECL Status solve_text_rows(std::span<const std::string_view> rows, std::size_t degree,
-                                    const FirstStages& tiles, bool by_default, const Options& options,
-                                    const BatchOutput<double>& output);
+                                    const FirstStages& tiles, const TwoWordTile& two_word_tile,
+                                    const Options& options, const BatchOutput<double>& output);
 
 }  // namespace detail
 
@@ -29,12 +32,14 @@ Batch<double> solve_exact_batch(std::span<const std::string_view> rows, std::siz
                 "rootnet: a batch of text comes sorted; solve each row to track its roots");
   detail::check_options(options);
   const detail::simd::IeeeScope<double> modes;
-  const bool by_default = std::is_same_v<Method, Aberth> && IsFallback<Seeds>;
   detail::check_degree(degree, seeds);
+  const auto two_word_tile = [&](const detail::TwoWordRows& words, const BatchOutput<double>& output) {
+    detail::solve_two_word_rows<Method>(words, seeds, output);
+  };
   return Batch<double>(detail::rows_in_vector(rows.data(), rows.size(), degree, 1).count, degree,
                        [&](const BatchOutput<double>& output) {
                          return detail::solve_text_rows(rows, degree, detail::first_stages<Method>(seeds),
-                                                        by_default, options, output);
+                                                        two_word_tile, options, output);
                        });
 }
 

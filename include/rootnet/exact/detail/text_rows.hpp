@@ -21,7 +21,7 @@ namespace rootnet::detail {
 
 /// Leaves Status::cancelled on the rows that it cannot prove.
 inline void solve_in_two_words(std::span<const std::string_view> rows, std::size_t degree,
-                               const BatchOutput<double>& output) {
+                               const TwoWordTile& tile, const BatchOutput<double>& output) {
   std::vector<double> words(2 * rows.size());
   double* const high = words.data();
   double* const low = high + rows.size();
@@ -30,7 +30,7 @@ inline void solve_in_two_words(std::span<const std::string_view> rows, std::size
     high[i] = x ? x->high.values : std::numeric_limits<double>::quiet_NaN();  // which the tile turns down
     low[i] = x ? x->low.values : 0;
   }
-  solve_two_word_rows(high, low, output.reports.size(), degree, output);
+  tile({high, low, output.reports.size(), degree}, output);
   for (Report& report : output.reports) {
     if (report.status != Status::converged) report = {.status = Status::cancelled};
   }
@@ -48,11 +48,11 @@ inline void solve_text_row(std::span<const std::string_view> row, const FirstSta
 }
 
 ROOTNET_DECL Status solve_text_rows(std::span<const std::string_view> rows, std::size_t degree,
-                                    const FirstStages& tiles, bool by_default, const Options& options,
-                                    const BatchOutput<double>& output) {
+                                    const FirstStages& tiles, const TwoWordTile& two_word_tile,
+                                    const Options& options, const BatchOutput<double>& output) {
   const std::size_t width = degree + 1;
   const std::size_t count = rows.size() / width;
-  const bool in_tiles = by_default && degree > 0 && options.tolerance.is_zero();
+  const bool in_tiles = degree > 0 && options.tolerance.is_zero();
   // A task is a fraction of a millisecond. Fewer rows than threads take turns instead, each with all threads.
   const std::size_t task_rows = std::max<std::size_t>(1, 32 * (128 / width));
   const std::size_t threads = thread_count(options.threads);
@@ -65,7 +65,7 @@ ROOTNET_DECL Status solve_text_rows(std::span<const std::string_view> rows, std:
     for (std::size_t row = first; row < last; ++row) output.reports[row] = {.status = Status::cancelled};
     if (in_tiles && progress.keep_going(thread)) {
       const auto own = [&](auto all) { return all.subspan(first * degree, (last - first) * degree); };
-      solve_in_two_words(rows.subspan(first * width, (last - first) * width), degree,
+      solve_in_two_words(rows.subspan(first * width, (last - first) * width), degree, two_word_tile,
                          {own(output.roots), own(output.radii), own(output.multiplicities),
                           output.reports.subspan(first, last - first)});
     }

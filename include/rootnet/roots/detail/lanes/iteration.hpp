@@ -181,7 +181,7 @@ struct Iteration {
     // If the lanes hold different iterates of one row, each must meet all, and pass over its own.
     constexpr bool meets_itself = Lanes::items_per_pack > 1;
     const auto gap = [&](std::size_t j) ROOTNET_INLINE_LAMBDA {
-      const auto plain = z - lanes.template spread<true>(iterates.points, meets_itself || j > i ? j : j - 1);
+      auto plain = z - lanes.template spread<true>(iterates.points, meets_itself || j > i ? j : j - 1);
       if constexpr (meets_itself && !Correction::ignores_zero_gap) {
         return select(lanes.is_item(i, j), evaluator.inverse_scale(), plain);
       } else {

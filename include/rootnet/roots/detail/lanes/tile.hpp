@@ -190,9 +190,9 @@ class Tile {
       // A seeder's own sweeps may leave iterates that are no start for the pipeline.
       if (!needs_sweeps(seeds) && n > max_closed_form_degree) passed_ = first_rows(Rows) & ~complete;
       if constexpr (Rows == 1) {
-        if (std::exchange(passed_, 0) == 0) return complete;
-        earlier_ = passing_report(0);
-        return solve<Aberth>(NewtonPolygonSeeds{});
+        const bool is_passed = std::exchange(passed_, 0) != 0;
+        earlier_ = is_passed ? passing_report(0) : Report{};
+        if (is_passed) return solve<Aberth, How>(NewtonPolygonSeeds{});
       }
     }
     return complete;
