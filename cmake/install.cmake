@@ -16,9 +16,9 @@ configure_file(cmake/rootnet.pc.in rootnet.pc @ONLY)
 install(TARGETS rootnet EXPORT rootnet-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/rootnet TYPE INCLUDE COMPONENT rootnet_library)
 install(EXPORT rootnet-targets NAMESPACE rootnet:: DESTINATION ${config_dir} COMPONENT rootnet_library)
-install(FILES cmake/rootnet-config.cmake cmake/rootnet-compiled.cmake cmake/rootnet.cpp
-              ${PROJECT_BINARY_DIR}/rootnet-config-version.cmake
+install(FILES cmake/rootnet-config.cmake cmake/rootnet-compiled.cmake ${PROJECT_BINARY_DIR}/rootnet-config-version.cmake
         DESTINATION ${config_dir} COMPONENT rootnet_library)
+install(DIRECTORY cmake/src DESTINATION ${config_dir} COMPONENT rootnet_library)
 install(FILES ${PROJECT_BINARY_DIR}/rootnet.pc DESTINATION ${pkgconfig_dir} COMPONENT rootnet_library)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/rootnet COMPONENT rootnet_library)
 

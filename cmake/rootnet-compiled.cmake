@@ -1,7 +1,8 @@
 # Adds rootnet::compiled: the library with its heavy parts compiled once. It is built in the project that links
 # it, and only then, so an installed rootnet holds no binary.
 
-add_library(rootnet_compiled STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/rootnet.cpp)
+add_library(rootnet_compiled STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/src/roots.cpp
+            ${CMAKE_CURRENT_LIST_DIR}/src/networks.cpp ${CMAKE_CURRENT_LIST_DIR}/src/real_roots.cpp)
 add_library(rootnet::compiled ALIAS rootnet_compiled)
 target_link_libraries(rootnet_compiled PUBLIC rootnet::rootnet)
 target_compile_definitions(rootnet_compiled PUBLIC ROOTNET_SEPARATE_COMPILATION)

@@ -1,8 +1,8 @@
 # `cmake --build build --target headers_stand_alone` compiles each header by itself. It takes minutes, so
 # the default build leaves it out.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.hpp ${PROJECT_SOURCE_DIR}/include/*.h)
-# These two are for separate compilation alone.
-list(FILTER headers EXCLUDE REGEX "/rootnet/(src|c/detail/definitions).hpp$")
+# These are for separate compilation alone.
+list(FILTER headers EXCLUDE REGEX "/include/rootnet/(src|c)[./]")
 add_library(headers_stand_alone OBJECT EXCLUDE_FROM_ALL)
 set_target_properties(headers_stand_alone PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(headers_stand_alone PRIVATE rootnet::rootnet $<TARGET_NAME_IF_EXISTS:nlohmann_json::nlohmann_json>)

@@ -127,35 +127,42 @@ std::ptrdiff_t count_real_roots(Coefficients p) {
   return count;
 }
 
-bool overlap(const Claim& a, const Claim& b) {
-  return !(norm(*a.radius + *b.radius) < norm(a.value - b.value));
-}
+/// A claim with a finite radius.
+struct Disc {
+  Number value;
+  Number radius;
+  int multiplicity;
+};
+
+bool overlap(const Disc& a, const Disc& b) { return !(norm(a.radius + b.radius) < norm(a.value - b.value)); }
 
 /// Each disc must hold as many roots as it stands for, and each connected group of discs as many as it has.
-std::string fault_of_discs(const Coefficients& p, std::vector<Claim> claims) {
-  std::erase_if(claims, [](const Claim& claim) { return !claim.radius; });
-  for (std::size_t first = 0, last = 0; first < claims.size(); first = last) {
+std::string fault_of_discs(const Coefficients& p, const std::vector<Claim>& claims) {
+  std::vector<Disc> discs;
+  for (const Claim& claim : claims) {
+    if (claim.radius) discs.push_back({claim.value, *claim.radius, claim.multiplicity});
+  }
+  for (std::size_t first = 0, last = 0; first < discs.size(); first = last) {
     ++last;
     for (std::size_t member = first; member < last; ++member) {
-      for (std::size_t k = last; k < claims.size(); ++k) {
-        if (overlap(claims[member], claims[k])) std::swap(claims[k], claims[last++]);
+      for (std::size_t k = last; k < discs.size(); ++k) {
+        if (overlap(discs[member], discs[k])) std::swap(discs[k], discs[last++]);
       }
     }
     Number reach;
     bool one_disc = true;
     for (std::size_t i = first; i < last; ++i) {
-      const Claim& claim = claims[i];
-      if (i > first && claim.value == claims[first].value && *claim.radius == *claims[first].radius) continue;
+      const Disc& disc = discs[i];
+      if (i > first && disc.value == discs[first].value && disc.radius == discs[first].radius) continue;
       one_disc = i == first;
-      reach = std::max(reach, modulus(claim.value - claims[first].value, true) + *claim.radius,
+      reach = std::max(reach, modulus(disc.value - discs[first].value, true) + disc.radius,
                        [](const Number& a, const Number& b) { return a < b; });
     }
-    // The count is of an open disc, and the cover's rim can pass through a root that is claimed with radius
-    // 0.
+    // The count is of an open disc, and the cover's rim can pass through a root of radius 0.
     if (!one_disc) reach = reach * Number{(Integer(1) << 64) + 1, 0, -64};
-    if (roots_within(p, claims[first].value, reach) < last - first) return "a disc misses its root";
+    if (roots_within(p, discs[first].value, reach) < last - first) return "a disc misses its root";
     for (std::size_t i = first; i < last && !one_disc; ++i) {
-      if (std::cmp_less(roots_within(p, claims[i].value, *claims[i].radius), claims[i].multiplicity))
+      if (std::cmp_less(roots_within(p, discs[i].value, discs[i].radius), discs[i].multiplicity))
         return "a disc of a group misses its root";
     }
   }

@@ -111,6 +111,12 @@ void compare_with_polygon(const NeuralSeeds& seeds, const std::vector<T>& rows, 
   }
 }
 
+#if defined(ROOTNET_SEPARATE_COMPILATION)
+ROOTNET_COMPILED_BATCH(DurandKerner, std::complex<double>, NeuralSeeds);
+#endif
+
+inline namespace ROOTNET_EIGEN_ABI {
+
 template <class T, class Optimizer>
 NeuralSeeds learn_seeds(std::span<const T> all, std::size_t degree, const SeedOptions& options,
                         const Optimizer& optimizer) {
@@ -180,13 +186,13 @@ NeuralSeeds learn_seeds(std::span<const T> all, std::size_t degree, const SeedOp
 }
 
 #if defined(ROOTNET_SEPARATE_COMPILATION)
-ROOTNET_COMPILED_BATCH(DurandKerner, std::complex<double>, NeuralSeeds);
 ROOTNET_TEMPLATE NeuralSeeds learn_seeds(std::span<const double>, std::size_t, const SeedOptions&,
                                          const Adam&);
 ROOTNET_TEMPLATE NeuralSeeds learn_seeds(std::span<const std::complex<double>>, std::size_t,
                                          const SeedOptions&, const Adam&);
 #endif
 
+}  // namespace ROOTNET_EIGEN_ABI
 }  // namespace detail
 
 /// Learns seeds for the family of `rows`: real or complex polynomials, laid out as for `solve_batch`. The

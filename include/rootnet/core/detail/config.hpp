@@ -10,9 +10,9 @@
 #define ROOTNET_DECL inline
 #endif
 
-/// Begins an explicit instantiation: a definition in <rootnet/src.hpp>, and a declaration elsewhere.
-#if defined(ROOTNET_SOURCE)
-#define ROOTNET_TEMPLATE template
-#else
+/// Begins an explicit instantiation: a declaration, which <rootnet/src.hpp> turns into a definition.
 #define ROOTNET_TEMPLATE extern template
-#endif
+
+/// Eigen's allocator depends on flags such as -mavx. With this in the name of each compiled entry point, a
+/// program whose flags differ from the library's fails to link, where it would otherwise crash.
+#define ROOTNET_EIGEN_ABI EIGEN_CAT(eigen_aligned_to_, EIGEN_DEFAULT_ALIGN_BYTES)

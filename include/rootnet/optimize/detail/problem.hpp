@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/core/detail/config.hpp>
 #include <rootnet/optimize/detail/box.hpp>
 #include <rootnet/optimize/objective.hpp>
 #include <rootnet/optimize/optimizer.hpp>
@@ -13,9 +14,6 @@ namespace rootnet::detail::opt {
 
 using VectorFunction = std::function<Eigen::VectorXd(const Eigen::VectorXd&)>;
 
-// Eigen's allocator depends on flags such as -mavx. With this in the name of each compiled entry point, a
-// program whose flags differ from the library's fails to link, where it would otherwise crash.
-#define ROOTNET_EIGEN_ABI EIGEN_CAT(eigen_aligned_to_, EIGEN_DEFAULT_ALIGN_BYTES)
 inline namespace ROOTNET_EIGEN_ABI {
 
 /// An objective with its type erased, so that each algorithm is compiled once. What it lacks is empty.

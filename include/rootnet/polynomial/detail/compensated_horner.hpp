@@ -52,9 +52,10 @@ inline constexpr double taylor_range = 0x1p400;
 /// Says that the coefficients have no low words.
 struct OneWord {};
 
-/// Needs `modulus` >= |z|, and |z|, |a_0| and |a_n| within taylor_range of 1, with no coefficient above 2^100. A `degree` that is a
-/// std::integral_constant unrolls the steps. A real coefficient may have a second word, `low(k)`, of at most
-/// 2 u times the first. `MayCopyLoop` gains a few percent by a second loop without rescaling.
+/// Needs `modulus` >= |z|, and |z|, |a_0| and |a_n| within taylor_range of 1, with no coefficient above
+/// 2^100. A `degree` that is a std::integral_constant unrolls the steps. A real coefficient may have a second
+/// word, `low(k)`, of at most 2 u times the first. `MayCopyLoop` gains a few percent by a second loop without
+/// rescaling.
 template <bool MayCopyLoop = false, class P, class Coefficients, class Degree, class LowWords = OneWord>
 ROOTNET_INLINE Taylor<P> compensated_horner(const Coefficients& coefficient, Degree degree,
                                             const simd::Complex<P>& z, const P& modulus,

@@ -178,6 +178,8 @@ class CollocationSolver {
   bool cancelled_ = false;
 };
 
+inline namespace ROOTNET_EIGEN_ABI {
+
 template <class T>
 CollocationSolution<T> train_network(const OdeEigenproblem& problem, const CollocationOptions& options,
                                      Trainer<T> trainer) {
@@ -191,4 +193,5 @@ ROOTNET_TEMPLATE CollocationSolution<double> train_network(const OdeEigenproblem
                                                            Trainer<double>);
 #endif
 
+}  // namespace ROOTNET_EIGEN_ABI
 }  // namespace rootnet::detail

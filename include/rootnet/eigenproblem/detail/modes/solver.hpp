@@ -146,6 +146,8 @@ class ModeSolver {
   Window<T> window_{.interval = problem_.interval};  ///< The last one that was solved on.
 };
 
+inline namespace ROOTNET_EIGEN_ABI {
+
 template <class T>
 Modes<T> solve_request(const SturmLiouville<T>& problem, const Request<T>& request,
                        const ModeOptions& options) {
@@ -170,4 +172,5 @@ ROOTNET_TEMPLATE Modes<double> solve_request(const SturmLiouville<double>&, cons
                                              const ModeOptions&);
 #endif
 
+}  // namespace ROOTNET_EIGEN_ABI
 }  // namespace rootnet::detail

@@ -1,1 +1,0 @@
-#include <rootnet/src.hpp>

@@ -1,0 +1,1 @@
+#include <rootnet/src/networks.hpp>

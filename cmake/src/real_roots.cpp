@@ -1,0 +1,1 @@
+#include <rootnet/src/real_roots.hpp>
