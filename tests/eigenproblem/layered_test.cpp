@@ -26,7 +26,7 @@ struct Stack {
 
   /// Whether lambda is above eigenvalue k, by the zeros and the final angle of the solution from the left.
   [[nodiscard]] bool is_above(double k, long double lambda) const {
-    constexpr long double half_turn = std::numbers::pi_v<long double>;
+    const long double half_turn = std::acos(-1.0L);
     long double y = std::abs(left.beta);
     long double flux = left.beta == 0 ? 1 : -slabs[0].p * y * left.alpha / left.beta;
     long double zeros = 0;

@@ -58,7 +58,7 @@ TEST_CASE("long series keep every root") {
   std::vector<double> c(2001);
   c.back() = 1;
   const auto chebyshev = [](double k) {
-    return static_cast<double>(-std::cos(std::numbers::pi_v<long double> * (k + 0.5) / 2000));
+    return static_cast<double>(-std::cos(std::acos(-1.0L) * (k + 0.5) / 2000));
   };
   CHECK(largest_miss(real_roots(ChebyshevSeries<double>(c)), 2000, chebyshev) <= 0x1p-50);
 
@@ -115,8 +115,7 @@ TEST_CASE("a domain may be subnormal") {
 TEST_CASE("wide types have series too") {
   const auto roots = real_roots(LegendreSeries<long double>({0, 0, 1}));
   REQUIRE(roots.size() == 2);
-  CHECK(std::abs(roots[1] - std::numbers::inv_sqrt3_v<long double>) <=
-        std::numeric_limits<long double>::epsilon());
+  CHECK(std::abs(roots[1] - 1 / std::sqrt(3.0L)) <= std::numeric_limits<long double>::epsilon());
   CHECK(real_roots(BernsteinSeries<long double>({0, 3, -6, 6, 0}, 2, 8)) ==
         RealRoots<long double>{2, 4, 5, 8});
 }
@@ -167,3 +166,17 @@ TEST_CASE("a function that does not resolve is an error") {
 
 }  // namespace
 }  // namespace rootnet::test
+
+TEST_CASE("a function in long double gets all its digits") {
+  const auto wave = chebyshev_series<long double>([](long double x) { return std::cos(x); }, 0, 3);
+  const auto roots = real_roots(wave);
+  REQUIRE(roots.size() == 1);
+  CHECK(std::abs(roots[0] - std::acos(0.0L)) <= 16 * std::numeric_limits<long double>::epsilon());
+}
+
+TEST_CASE("more samples find a spike that the first ones miss") {
+  const auto spiked = [](double x) { return 1 - 2 * std::exp(-1e6 * (x - 0.3) * (x - 0.3)); };
+  const auto roots = real_roots(chebyshev_series(spiked, -1, 1, {.min_samples = 4096}));
+  REQUIRE(roots.size() == 2);
+  CHECK(std::abs(roots[1] - 0.3 - std::sqrt(std::log(2.0)) / 1000) < 1e-14);
+}

@@ -43,7 +43,7 @@ TEST_CASE("a polynomial in x^k is solved at its reduced degree") {
   const auto roots = distinct_roots(solve(in_powers(power(RealPolynomial::from_ascending({-1, 1}), 40), 88)));
   REQUIRE(roots.size() == 88);
   for (const auto& [value, radius, multiplicity] : roots) {
-    const long double turn = 2 * std::numbers::pi_v<long double> / 88;
+    const long double turn = 2 * std::acos(-1.0L) / 88;
     const std::complex<long double> z = value;
     CHECK(std::abs(z - std::polar(1.0L, std::round(std::arg(z) / turn) * turn)) <=
           radius + 4 * std::numeric_limits<long double>::epsilon());

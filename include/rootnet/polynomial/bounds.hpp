@@ -31,12 +31,13 @@ template <class T>
 BoundedValue<RealOf<T>> evaluate_with_error(const Polynomial<T>& p, const std::complex<RealOf<T>>& z) {
   using Real = RealOf<T>;
   using std::abs;
-  const detail::simd::DefaultModes<Real> modes;
-  const Real modulus = abs(z);
-  Real magnitude = 0;
-  for (std::size_t k = p.degree() + 1; k-- > 0;) magnitude = magnitude * modulus + abs(p[k]);
-  // A step loses at most (sqrt 5 + 1) eps / 2. Rounding that up to 2 eps covers the higher orders.
-  return {p(z), 2 * static_cast<Real>(p.degree()) * std::numeric_limits<Real>::epsilon() * magnitude};
+  return detail::simd::in_default_modes<Real>([&]() -> BoundedValue<Real> {
+    const Real modulus = abs(z);
+    Real magnitude = 0;
+    for (std::size_t k = p.degree() + 1; k-- > 0;) magnitude = magnitude * modulus + abs(p[k]);
+    // A step loses at most (sqrt 5 + 1) eps / 2. Rounding that up to 2 eps covers the higher orders.
+    return {p(z), 2 * static_cast<Real>(p.degree()) * std::numeric_limits<Real>::epsilon() * magnitude};
+  });
 }
 
 }  // namespace rootnet

@@ -2,6 +2,7 @@
 
 // A Chebyshev series from a function.
 
+#include <rootnet/core/detail/constants.hpp>
 #include <rootnet/polynomial/detail/cosine_transform.hpp>
 #include <rootnet/polynomial/series.hpp>
 
@@ -10,7 +11,6 @@
 #include <concepts>
 #include <cstddef>
 #include <limits>
-#include <numbers>
 #include <optional>
 #include <span>
 #include <sstream>
@@ -111,7 +111,7 @@ ChebyshevSeries<T> chebyshev_series(const Function& f, std::type_identity_t<T> l
   for (std::vector<Real> samples; n <= options.max_samples; n *= 2) {
     std::vector<Real> finer(n + 1);
     for (std::size_t j = 0; j <= n; ++j) {
-      const Real t = std::sin(std::numbers::pi_v<Real> * (Real(0.5) - Real(j) / Real(n)));
+      const Real t = std::sin(detail::pi_v<Real> * (Real(0.5) - Real(j) / Real(n)));
       finer[j] = j % 2 == 0 && !samples.empty() ? samples[j / 2] : sample(point(t));
     }
     samples = finer;

@@ -37,19 +37,20 @@ struct UnitCircle {
   template <class Real>
   Stability operator()(const std::complex<Real>& z, const Real& radius) const {
     using std::sqrt;
-    const detail::simd::IeeeScope<Real> modes;
-    if (!detail::is_finite(z)) return Stability::outside;
-    const Real largest = detail::largest_part(z);
-    if (largest > 2) return radius < largest / 2 ? Stability::outside : Stability::boundary;
-    // The computed modulus is within eps |z|, and exact on an axis. Boost's floats can round worse.
-    const bool exact = z.real() == 0 || z.imag() == 0;
-    const Real modulus = exact ? largest : Real(sqrt(z.real() * z.real() + z.imag() * z.imag()));
-    const Real epsilon = std::numeric_limits<Real>::epsilon();
-    const auto rounding = static_cast<Real>(exact ? 0 : std::is_floating_point_v<Real> ? 1 : 4);
-    const Real reach = (radius + rounding * epsilon * modulus) * (1 + 4 * epsilon);
-    return 1 - modulus > reach   ? Stability::inside
-           : modulus - 1 > reach ? Stability::outside
-                                 : Stability::boundary;
+    return detail::simd::in_default_modes<Real>([&] {
+      if (!detail::is_finite(z)) return Stability::outside;
+      const Real largest = detail::largest_part(z);
+      if (largest > 2) return radius < largest / 2 ? Stability::outside : Stability::boundary;
+      // The computed modulus is within eps |z|, and exact on an axis. Boost's floats can round worse.
+      const bool exact = z.real() == 0 || z.imag() == 0;
+      const Real modulus = exact ? largest : Real(sqrt(z.real() * z.real() + z.imag() * z.imag()));
+      const Real epsilon = std::numeric_limits<Real>::epsilon();
+      const auto rounding = static_cast<Real>(exact ? 0 : std::is_floating_point_v<Real> ? 1 : 4);
+      const Real reach = (radius + rounding * epsilon * modulus) * (1 + 4 * epsilon);
+      return 1 - modulus > reach   ? Stability::inside
+             : modulus - 1 > reach ? Stability::outside
+                                   : Stability::boundary;
+    });
   }
 };
 
@@ -57,12 +58,13 @@ struct UnitCircle {
 struct LeftHalfPlane {
   template <class Real>
   Stability operator()(const std::complex<Real>& z, const Real& radius) const {
-    const detail::simd::IeeeScope<Real> modes;
-    // A real part that overflowed has a sure sign, though its radius is infinite.
-    const Real reach = detail::is_finite(z.real()) ? radius : Real(0);
-    return -z.real() > reach  ? Stability::inside
-           : z.real() > reach ? Stability::outside
-                              : Stability::boundary;
+    return detail::simd::in_default_modes<Real>([&] {
+      // A real part that overflowed has a sure sign, though its radius is infinite.
+      const Real reach = detail::is_finite(z.real()) ? radius : Real(0);
+      return -z.real() > reach  ? Stability::inside
+             : z.real() > reach ? Stability::outside
+                                : Stability::boundary;
+    });
   }
 };
 

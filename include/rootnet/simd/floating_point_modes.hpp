@@ -82,4 +82,13 @@ struct IeeeScope : DefaultModes<Real> {
   ROOTNET_INLINE IeeeScope() { require_ieee_arithmetic(); }
 };
 
+/// For a short computation from numbers to a number, which a compiler would feel free to move out of a scope.
+/// It cannot see through this call.
+template <class Real, class Body>
+auto in_default_modes(const Body& body) {
+  const IeeeScope<Real> modes;
+  decltype(body()) (*const volatile call)(const Body&) = [](const Body& same) { return same(); };
+  return call(body);
+}
+
 }  // namespace rootnet::detail::simd

@@ -49,9 +49,10 @@ ROOTNET_DECL std::string Decimal::str() const {
 
 ROOTNET_DECL Decimal::operator double() const {
   if (!is_finite_) return std::numeric_limits<double>::infinity();
-  const detail::simd::DefaultModes<double> modes;
-  return detail::nearest_double(significand_ * detail::power_of_ten(exponent_),
-                                detail::power_of_ten(-exponent_));
+  return detail::simd::in_default_modes<double>([&] {
+    return detail::nearest_double(significand_ * detail::power_of_ten(exponent_),
+                                  detail::power_of_ten(-exponent_));
+  });
 }
 
 namespace detail {

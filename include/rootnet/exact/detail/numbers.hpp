@@ -145,19 +145,20 @@ ROOTNET_DECL ExactNumber ExactNumber::from_dyadic(const detail::Dyadic& x) {
 }
 
 ROOTNET_DECL std::complex<double> nearest_double(std::string_view text) {
-  const detail::simd::DefaultModes<double> modes;
-  if (const auto x = detail::in_two_words(text)) {
-    // The high word is the answer unless the number is all but halfway to the next double.
-    if ((x->high + x->low * (1 + 0x1p-40)).values == x->high.values) return x->high.values;
-  }
-  const ExactNumber exact(text);
-  const auto part = [&](const detail::BigInt& numerator) {
-    const double x = detail::nearest_double(numerator, exact.common_denominator());
-    if (std::isinf(x)) detail::refuse_text(text, "is too large for a double");
-    if (x == 0 && !numerator.is_zero()) detail::refuse_text(text, "is too small for a double");
-    return x;
-  };
-  return {part(exact.real_numerator()), part(exact.imag_numerator())};
+  return detail::simd::in_default_modes<double>([&]() -> std::complex<double> {
+    if (const auto x = detail::in_two_words(text)) {
+      // The high word is the answer unless the number is all but halfway to the next double.
+      if ((x->high + x->low * (1 + 0x1p-40)).values == x->high.values) return x->high.values;
+    }
+    const ExactNumber exact(text);
+    const auto part = [&](const detail::BigInt& numerator) {
+      const double x = detail::nearest_double(numerator, exact.common_denominator());
+      if (std::isinf(x)) detail::refuse_text(text, "is too large for a double");
+      if (x == 0 && !numerator.is_zero()) detail::refuse_text(text, "is too small for a double");
+      return x;
+    };
+    return {part(exact.real_numerator()), part(exact.imag_numerator())};
+  });
 }
 
 }  // namespace rootnet

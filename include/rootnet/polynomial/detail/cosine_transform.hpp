@@ -1,9 +1,10 @@
 #pragma once
 
+#include <rootnet/core/detail/constants.hpp>
+
 #include <cmath>
 #include <complex>
 #include <cstddef>
-#include <numbers>
 #include <utility>
 #include <vector>
 
@@ -20,8 +21,7 @@ std::vector<Real> cosine_transform(const std::vector<Real>& v) {
     for (std::size_t bit = n; bit != 0 && ((mirrored ^= bit) & bit) == 0;) bit /= 2;
   }
   std::vector<std::complex<Real>> turns(n);
-  for (std::size_t k = 0; k < n; ++k)
-    turns[k] = std::polar(Real(1), std::numbers::pi_v<Real> * Real(k) / Real(n));
+  for (std::size_t k = 0; k < n; ++k) turns[k] = std::polar(Real(1), pi_v<Real> * Real(k) / Real(n));
   for (std::size_t half = 1; half <= n; half *= 2) {
     for (std::size_t start = 0; start < 2 * n; start += 2 * half) {
       for (std::size_t k = 0; k < half; ++k) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/core/detail/constants.hpp>
 #include <rootnet/eigenproblem/detail/collocation/trial_function.hpp>
 
 #include <Eigen/Core>
@@ -8,7 +9,6 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <numbers>
 
 namespace rootnet::detail {
 
@@ -27,8 +27,8 @@ struct PointSet {
   static PointSet chebyshev(Eigen::Index count, bool exact = false) {
     PointSet points = even(count, 1);
     for (Eigen::Index i = 0; i < count; ++i) {
-      const T angle = std::numbers::pi_v<T> * (T(i) + T(0.5)) / T(count);
-      T factor = exact ? 1 : std::sin(angle) * std::numbers::pi_v<T> / 2;
+      const T angle = pi_v<T> * (T(i) + T(0.5)) / T(count);
+      T factor = exact ? 1 : std::sin(angle) * pi_v<T> / 2;
       for (T k = 2; exact && k < T(count); k += 2) factor -= 2 * std::cos(k * angle) / (k * k - 1);
       points.t[i] = -std::cos(angle);
       points.weights[i] *= factor;
@@ -57,7 +57,7 @@ struct ScaledEquation {
   const OdeEigenproblem& problem;
   std::size_t mode;
   TrialFunction<T> trial{problem, mode};
-  T wave_number = T(mode + 1) * std::numbers::pi_v<T> / 2;
+  T wave_number = T(mode + 1) * pi_v<T> / 2;
   T lambda_unit = 1;   ///< A change of lambda that matters.
   T nonlinearity = 1;  ///< A homotopy takes this from 0, where g is linearised, to 1.
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/core/detail/constants.hpp>
 #include <rootnet/eigenproblem/detail/collocation/envelope.hpp>
 #include <rootnet/eigenproblem/ode_eigenproblem.hpp>
 
@@ -9,7 +10,6 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <numbers>
 
 namespace rootnet::detail {
 
@@ -57,7 +57,7 @@ struct TrialFunction {
         half((problem.interval[1] - problem.interval[0]) / 2),
         ends{problem.left, problem.right},
         envelope(factor) {
-    const T wave_number = T(mode + 1) * std::numbers::pi_v<T> / (2 * half);
+    const T wave_number = T(mode + 1) * pi_v<T> / (2 * half);
     const T target = std::abs(problem.normalisation.target);
     const Normalisation::Kind kind = problem.normalisation.kind;
     amplitude = kind == Normalisation::Kind::value   ? target

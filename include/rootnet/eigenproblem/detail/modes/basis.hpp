@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/core/detail/constants.hpp>
 #include <rootnet/eigenproblem/detail/modes/diagonalise.hpp>
 #include <rootnet/network/detail/product.hpp>
 
@@ -144,7 +145,7 @@ class PieceBasis {
 
   void make_operators(const DenseOf<T>& legendre) {
     const auto chebyshev = [](int n, int i) {
-      return std::cos(std::numbers::pi_v<T> * T(n * (2 * i + 1) % (4 * piece_nodes)) / T(2 * piece_nodes));
+      return std::cos(pi_v<T> * T(n * (2 * i + 1) % (4 * piece_nodes)) / T(2 * piece_nodes));
     };
     DenseOf<T> integrals = DenseOf<T>::Zero(piece_nodes, piece_nodes);
     DenseOf<T> to_legendre = integrals, cosines = integrals, to_chebyshev_points = integrals;
@@ -170,7 +171,7 @@ class PieceBasis {
     // Slopes orthogonal to P_0 give functions that vanish at both ends. Slopes orthogonal to P_47 give
     // functions that their node values define exactly, however much orthogonalising amplifies rounding.
     slopes.resize(piece_nodes, piece_weights);
-    slopes.col(0) = legendre.col(0) / std::numbers::sqrt2_v<T>;
+    slopes.col(0) = legendre.col(0) / sqrt2_v<T>;
     slopes.col(1) = legendre.col(piece_nodes - 1) * std::sqrt(T(piece_nodes) - T(0.5));
     for (int j = 2; j < piece_weights; ++j) {
       const T centre = outermost_centre * (T(2 * (j - 2)) / T(piece_units - 1) - 1);

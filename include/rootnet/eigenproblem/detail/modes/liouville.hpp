@@ -4,6 +4,7 @@
 // t = integral of sqrt(w / p) and u = (p w)^(1/4) y, it is -u'' + Q u = lambda u. That form shows where the
 // modes live and where the continuum begins, whichever of p, q and w confines them.
 
+#include <rootnet/core/detail/constants.hpp>
 #include <rootnet/eigenproblem/detail/modes/scan.hpp>
 
 #include <algorithm>
@@ -11,7 +12,6 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-#include <numbers>
 #include <optional>
 #include <span>
 #include <vector>
@@ -103,7 +103,7 @@ class PhaseIntegral {
  public:
   PhaseIntegral(const std::vector<LiouvilleCell<T>>& cells, T ceiling) {
     for (const LiouvilleCell<T>& cell : cells) {
-      if (cell.height() < ceiling) terms_.push_back({cell.height(), cell.time / std::numbers::pi_v<T>});
+      if (cell.height() < ceiling) terms_.push_back({cell.height(), cell.time / pi_v<T>});
     }
   }
 
@@ -146,12 +146,12 @@ template <class T>
 std::optional<T> carry_inwards(const LiouvilleCell<T>& outwards, T level, T z) {
   const T excess = outwards.height() - level;
   const T angle = std::sqrt(std::abs(excess)) * outwards.time;
-  if (excess < 0 && angle >= std::numbers::pi_v<T>) return std::nullopt;
+  if (excess < 0 && angle >= pi_v<T>) return std::nullopt;
   T span = outwards.time;  // tanh(k time) / k, or its circular counterpart
   T sign = 1;
   if (angle > T(1e-8)) {
     span *= (excess > 0 ? std::tanh(angle) : std::tan(angle)) / angle;
-    if (excess < 0 && angle > std::numbers::pi_v<T> / 2) sign = -1;
+    if (excess < 0 && angle > pi_v<T> / 2) sign = -1;
   }
   const T growth = 1 + (z - outwards.drift) * span;
   if (!(sign * growth > 0)) return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/core/detail/constants.hpp>
 #include <rootnet/eigenproblem/detail/input_checks.hpp>
 #include <rootnet/eigenproblem/detail/modes/basis.hpp>
 
@@ -9,7 +10,6 @@
 #include <complex>
 #include <cstddef>
 #include <memory>
-#include <numbers>
 #include <optional>
 #include <vector>
 
@@ -105,7 +105,7 @@ struct ModeShape {
   [[nodiscard]] std::complex<T> evaluate(T x, bool slope) const {
     const auto [a, end] = shared->interval;
     const T b = parity != 0 ? end + (end - a) : end;
-    std::complex<T> factor = parity != 0 ? 1 / std::numbers::sqrt2_v<T> : 1;
+    std::complex<T> factor = parity != 0 ? 1 / sqrt2_v<T> : 1;
     if (const std::optional<std::complex<T>> bloch = shared->bloch;
         bloch && std::isfinite(x) && (x < a || x > b)) {
       const T periods = std::floor((x - a) / (b - a));

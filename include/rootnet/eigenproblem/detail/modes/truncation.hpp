@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/core/detail/constants.hpp>
 #include <rootnet/eigenproblem/detail/modes/liouville.hpp>
 #include <rootnet/eigenproblem/detail/modes/request.hpp>
 #include <rootnet/eigenproblem/detail/modes/scan.hpp>
@@ -12,7 +13,6 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-#include <numbers>
 #include <optional>
 #include <span>
 #include <utility>
@@ -212,7 +212,7 @@ class Truncation {
                         : std::array{core_first, core_end};
       T time = 0;
       for (std::size_t i = first; i < end; ++i) time += cells[i].time;
-      const T angle = std::numbers::pi_v<T> * all_waves;
+      const T angle = pi_v<T> * all_waves;
       const T rate = (angle > 0 ? std::clamp(angle * angle / 2, T(1e-12), T{1}) : 1) / (2 * time);
       const T binding = std::max(std::min(rate * rate, loosest_), 4 * spacing_at(threshold()));
       decay_level = threshold() - binding;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/core/detail/constants.hpp>
 #include <rootnet/eigenproblem/detail/modes/piece.hpp>
 
 #include <algorithm>
@@ -7,7 +8,6 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-#include <numbers>
 #include <vector>
 
 namespace rootnet::detail {
@@ -26,7 +26,7 @@ class Wkb {
                         piece.half() * PieceBasis<T>::get().weights * (piece.w() / piece.p()).sqrt()});
       travel_time += cells_.back().times.sum();
     }
-    unit_ = std::pow(std::numbers::pi_v<T> / travel_time, T{2});
+    unit_ = std::pow(pi_v<T> / travel_time, T{2});
   }
 
   /// The lowest eigenvalue of a string with the same travel time: the problem's natural unit of lambda.
@@ -35,7 +35,7 @@ class Wkb {
   [[nodiscard]] T half_waves(T lambda) const {
     T phase = 0;
     for (const Cell& cell : cells_) phase += cell.oscillation(lambda);
-    return phase / std::numbers::pi_v<T>;
+    return phase / pi_v<T>;
   }
 
   /// The lambda at which this many half waves fit, searched for from `guess`.
