@@ -164,9 +164,6 @@ TEST_CASE("a function that does not resolve is an error") {
   CHECK(std::abs(series_of([](double x) { return std::abs(x); }, {.tolerance = 1e-2})(0)) < 1e-2);
 }
 
-}  // namespace
-}  // namespace rootnet::test
-
 TEST_CASE("a function in long double gets all its digits") {
   const auto wave = chebyshev_series<long double>([](long double x) { return std::cos(x); }, 0, 3);
   const auto roots = real_roots(wave);
@@ -180,3 +177,6 @@ TEST_CASE("more samples find a spike that the first ones miss") {
   REQUIRE(roots.size() == 2);
   CHECK(std::abs(roots[1] - 0.3 - std::sqrt(std::log(2.0)) / 1000) < 1e-14);
 }
+
+}  // namespace
+}  // namespace rootnet::test
