@@ -36,6 +36,34 @@ TEST_CASE("Bratu's problem, on both sides of the fold") {
   }
 }
 
+TEST_CASE("equations that a load or a boundary value drives") {
+  const auto cable = [](double, double, double slope, double lambda) {
+    return lambda * std::hypot(1, slope);
+  };
+  const auto meniscus = [](double, double, double slope, double lambda) {
+    return -lambda * std::pow(1 + slope * slope, 1.5);
+  };
+  for (const double size : {1e-6, 1.0, 1e3}) {
+    check_collocation({.f = cable,
+                       .interval = {-size, size},
+                       .normalisation = Normalisation::value_at(0, size * (1 - std::cosh(1.0)))},
+                      0, 1 / size);
+    check_collocation(
+        {.f = meniscus, .interval = {-size, size}, .normalisation = Normalisation::value_at(0, size / 2)}, 0,
+        0.8 / size);
+  }
+  // Lane-Emden with n = 0
+  check_collocation(
+      {.f = [](double x, double, double slope, double lambda) { return -2 * slope / x - lambda; },
+       .left = Bounded{},
+       .normalisation = Normalisation::value_at(0, 1)},
+      0, 6);
+  check_collocation({.f = [](double, double y, double, double lambda) { return lambda * lambda * y; },
+                     .right = Dirichlet{1},
+                     .normalisation = Normalisation::slope_at(0, 3 / std::sinh(3.0))},
+                    0, 3);
+}
+
 TEST_CASE("Euler's elastica") {
   for (const auto& [angle, zeros] : {std::pair{1.0, 1U}, {2.0, 1U}, {3.0, 1U}, {1.0, 2U}}) {
     check_collocation({[](double, double y, double, double lambda) { return -lambda * std::sin(y); },

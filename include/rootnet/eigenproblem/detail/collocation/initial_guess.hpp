@@ -55,27 +55,63 @@ class InitialGuess {
 
   /// Also sets the equation's unit of lambda. If the homotopy breaks down, this is as far as it got.
   GridFunction<T> find(T guess) {
-    const std::size_t mode = equation_.mode;
     // Zero is the default guess, and the likeliest value for f to reject.
     if (guess == 0 && !linearised(0).allFinite()) guess = 1;
     check_finite(guess);
-    const std::optional<T> lambda = linear_eigenvalue(mode, guess);
-    if (!lambda) {
-      reject_eigenproblem("searching from ", guess, " finds no lambda that gives y ", mode,
+    std::optional<GridFunction<T>> start = linear_mode(guess);
+    if (!start) start = driven_mode(guess != 0 ? guess : 1);
+    if (!start) {
+      reject_eigenproblem("searching from ", guess, " finds no lambda that gives y ", equation_.mode,
                           " zeros; does f depend on lambda and y, with no pole in lambda?");
     }
-    const T reach =
-        std::max(std::abs(*lambda), std::abs(linear_eigenvalue(mode + 1, guess).value_or(0) - *lambda));
-    equation_.lambda_unit = reach > 0 ? reach : 1;
-
-    const Vector shape = scaled(linear_shape(*lambda));
-    GridFunction<T> grid{equations_.t().head(cells_), shape, *lambda};
+    GridFunction<T> grid = *start;
     if (follow_homotopy(grid)) return grid;
-    GridFunction<T> mirrored{grid.t, -shape, *lambda};
+    GridFunction<T> mirrored{grid.t, -start->u, start->lambda};
     return follow_homotopy(mirrored) ? mirrored : grid;
   }
 
  private:
+  /// The diagonals of a linear equation, as a function of its eigenvalue.
+  using Family = std::function<Eigen::MatrixX<T>(T)>;
+
+  std::optional<GridFunction<T>> linear_mode(T guess) {
+    const Family family = [this](T lambda) { return linearised(lambda); };
+    const std::optional<T> lambda = linear_eigenvalue(family, equation_.mode, guess);
+    if (!lambda) return std::nullopt;
+    const T next = linear_eigenvalue(family, equation_.mode + 1, guess).value_or(0);
+    const T reach = std::max(std::abs(*lambda), std::abs(next - *lambda));
+    equation_.lambda_unit = reach > 0 ? reach : 1;
+    return GridFunction<T>{equations_.t().head(cells_), scaled(linear_shape(family(*lambda))), *lambda};
+  }
+
+  /// Where a load or a boundary value drives y, as in a hanging cable, lambda need not be an eigenvalue of
+  /// the linearised equation. The start is then a mode of that equation at a fixed lambda, with a term in u
+  /// added.
+  std::optional<GridFunction<T>> driven_mode(T lambda) {
+    const Eigen::MatrixX<T> fixed = linearised(lambda);
+    const Family family = [&](T shift) {
+      Eigen::MatrixX<T> diagonals = fixed;
+      diagonals.col(1).array() -= shift;
+      return diagonals;
+    };
+    const std::optional<T> shift = linear_eigenvalue(family, equation_.mode, 0);
+    if (!shift) return std::nullopt;
+    const Vector shape = linear_shape(family(*shift));
+    const T change = std::abs(lambda) / 16;
+    T load = 0;
+    T sensitivity = 0;
+    for (Eigen::Index i = 0; i < cells_; ++i) {
+      const auto g = [&](T u, T at) { return equation_.full(equations_.t()[i], {u, 0, at}); };
+      load = std::max(load, std::abs(g(0, lambda)));
+      sensitivity =
+          std::max(sensitivity, std::abs(g(shape[i], lambda + change) - g(shape[i], lambda)) / change);
+    }
+    if (!std::isnormal(sensitivity) || (load == 0 && has_zero_conditions(equation_.problem)))
+      return std::nullopt;
+    equation_.lambda_unit = equation_.wave_number * equation_.wave_number / sensitivity;
+    return GridFunction<T>{equations_.t().head(cells_), scaled(shape), lambda};
+  }
+
   /// u and its differences, from its values at the cell centres. The boundary conditions, with their
   /// right sides times `forcing`, give one more value beyond each end.
   [[nodiscard]] Jets<T> differences(const Vector& u, T forcing) const {
@@ -123,9 +159,8 @@ class InitialGuess {
   }
 
   /// Whether the linearised equation's solutions have more than this many zeros.
-  [[nodiscard]] std::optional<bool> oscillates(std::size_t zeros, T lambda) const {
+  [[nodiscard]] std::optional<bool> oscillates(std::size_t zeros, const Eigen::MatrixX<T>& diagonals) const {
     checkpoint_();
-    const Eigen::MatrixX<T> diagonals = linearised(lambda);
     if (!diagonals.allFinite()) return std::nullopt;
     std::size_t negative = 0;
     T pivot = 1;
@@ -137,18 +172,19 @@ class InitialGuess {
   }
 
   /// Steps away from the guess both ways, since f may rise or fall with lambda, and then bisects.
-  [[nodiscard]] std::optional<T> linear_eigenvalue(std::size_t zeros, T guess) const {
+  [[nodiscard]] std::optional<T> linear_eigenvalue(const Family& family, std::size_t zeros, T guess) const {
     constexpr T precision = T(1e-9);
     constexpr int most_steps = 200;
-    const std::optional<bool> at_guess = oscillates(zeros, guess);
+    const std::optional<bool> at_guess = oscillates(zeros, family(guess));
     T stride = guess != 0 ? std::abs(guess) / 16 : 1;
     for (int attempt = 0; attempt < most_steps; ++attempt, stride *= stride > 0 ? -1 : -4) {
       T inner = guess;
       T outer = guess + stride;
-      if (const std::optional<bool> there = oscillates(zeros, outer); !there || there == at_guess) continue;
+      if (const std::optional<bool> there = oscillates(zeros, family(outer)); !there || there == at_guess)
+        continue;
       for (int step = 0; step < most_steps && std::abs(outer - inner) > precision * std::abs(outer); ++step) {
         const T middle = (inner + outer) / 2;
-        (oscillates(zeros, middle) == at_guess ? inner : outer) = middle;
+        (oscillates(zeros, family(middle)) == at_guess ? inner : outer) = middle;
       }
       return outer;
     }
@@ -156,8 +192,7 @@ class InitialGuess {
   }
 
   /// The null vector by inverse iteration, with largest entry 1, and positive where it first rises.
-  [[nodiscard]] Vector linear_shape(T lambda) const {
-    const Eigen::MatrixX<T> diagonals = linearised(lambda);
+  [[nodiscard]] Vector linear_shape(const Eigen::MatrixX<T>& diagonals) const {
     Eigen::MatrixX<T> matrix = Eigen::MatrixX<T>::Zero(cells_, cells_);
     matrix.diagonal(-1) = diagonals.col(0).tail(cells_ - 1);
     matrix.diagonal(0) = diagonals.col(1).array() + T(1e-7);  // keeps it from being singular
