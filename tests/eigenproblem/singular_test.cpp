@@ -38,6 +38,21 @@ TEST_CASE("Legendre's associated equation") {
   check_modes({.p = sine, .w = sine, .interval = {0, pi}}, [](double k) { return k * (k + 1); });
 }
 
+TEST_CASE("Legendre's equation in normal form, whose poles lie just beyond the ends") {
+  for (const double m : {0.0, 0.1, 0.25, 1.0}) {
+    CAPTURE(m);
+    const auto exact = [=](double k) { return square(k + m + 0.5); };
+    check_modes({.q = [=](double x) { return (m * m - 0.25) / square(std::sin(x)); }, .interval = {0, pi}},
+                exact, {0, 4}, {});
+    check_modes(
+        {.q = [=](double x) { return (m * m - 0.25) / square(std::cos(x)); }, .interval = {-pi / 2, pi / 2}},
+        exact, {0, 10}, {});
+  }
+  const Problem bottomless{.q = [](double x) { return -0.2500001 / square(std::cos(x)); },
+                           .interval = {0, pi / 2}};
+  CHECK(solve_modes(bottomless, 2).status == Status::resolution_limit);
+}
+
 TEST_CASE("Jacobi's equation, of which Chebyshev's is one") {
   for (const auto& exponents : {std::array{-0.5, -0.5}, {-0.3, 0.7}, {1.0, 2.0}, {4.0, 3.0}}) {
     const auto w = [=](double x) { return std::pow(1 - x, exponents[0]) * std::pow(1 + x, exponents[1]); };

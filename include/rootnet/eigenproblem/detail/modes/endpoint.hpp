@@ -1,5 +1,6 @@
 #pragma once
 
+#include <rootnet/eigenproblem/detail/modes/double_pole.hpp>
 #include <rootnet/eigenproblem/detail/modes/endpoint_limit.hpp>
 #include <rootnet/eigenproblem/detail/modes/scan.hpp>
 
@@ -57,6 +58,7 @@ class Endpoint {
       const T whole = std::round(exponent);
       singular_ = singular_ || std::abs(exponent - whole) > T(1e-3) || whole < std::max(order - 1, T{0});
     }
+    if (singular_ && p == 0) pole_ = find_double_pole(problem, end, reach);
     if (!bottomless_ && !problem.periodic) apply(condition);
   }
 
@@ -232,6 +234,14 @@ class Endpoint {
       laws.values[which] = checked_value(problem_, which, at(d));
       laws.exponents[which] = exponent_at(which, d);
     }
+    if (!pole_) return laws;
+    // The pole sets the power of y, and the rest of q is a perturbation, no stronger than a Coulomb term.
+    const T p = laws.values[coefficient_p];
+    const T outer = pole_->remainder(p, laws.values[coefficient_q], laws.distance);
+    const T inner = pole_->remainder(p, problem_.q(at(d / 2)), std::abs(at(d / 2) - end_));
+    laws.distance += pole_->offset;
+    laws.values[coefficient_q] = outer;
+    laws.exponents[coefficient_q] = outer * inner > 0 ? std::max(std::log2(outer / inner), T(-1.5)) : 0;
     return laws;
   }
 
@@ -246,7 +256,11 @@ class Endpoint {
       if (of_integral < least_exponent) shape.defect += 1;
       return 1 / std::max(of_integral, least_exponent);
     };
-    if (q_exponent < a - 2 + least_exponent) {
+    if (pole_) {
+      shape.power = pole_->power;
+      shape.defect = pole_->power_error + std::abs(a);
+      shape.q_share = share(q_exponent);
+    } else if (q_exponent < a - 2 + least_exponent) {
       const T strength =
           laws.values[coefficient_q] * laws.distance * laws.distance / laws.values[coefficient_p];
       T discriminant = (a - 1) * (a - 1) / 4 + strength;
@@ -264,6 +278,7 @@ class Endpoint {
   const SturmLiouville<T>& problem_;
   T end_;
   T reach_;
+  std::optional<DoublePole<T>> pole_{};
   T exponent_of_p_ = 0;
   T robin_ = 0;
   T robin_error_ = 0;
