@@ -4,6 +4,8 @@
 
 #include <rootnet/core/random.hpp>
 
+#include <boost/math/special_functions/bessel.hpp>
+
 namespace rootnet::test {
 namespace {
 
@@ -128,6 +130,72 @@ TEST_CASE("weights that confine: Hermite, Laguerre, and an end that is reached i
   check_modes(string, [](double k) { return square((k + 0.5) * pi); }, {0, 2}, {});
 }
 
+TEST_CASE("an infinite end takes a condition only if 1 / p and w are both integrable") {
+  // With p = x^a and w = x^b, y is a power of x times a Bessel function of x^-g.
+  for (const auto& [a, b] : {std::pair{0.9, -3.0}, {1.0, -3.0}, {2.0, -12.0}, {3.0, 0.0}, {2.0, -0.5}}) {
+    for (const bool neumann : {false, true}) {
+      Problem problem{.p = [a = a](double x) { return std::pow(x, a); },
+                      .w = [b = b](double x) { return std::pow(x, b); },
+                      .interval = {1, infinity}};
+      if (neumann) problem.right = Neumann{};
+      const double g = (a - b - 2) / 2;
+      const bool free = a <= 1 || (b < -1 && neumann);
+      const double order = (free ? 1 - a : a - 1) / (2 * g);
+      CAPTURE(order);
+      const auto exact = [&](double k) {
+        return square(g * boost::math::cyl_bessel_j_zero(order, static_cast<int>(k) + 1));
+      };
+      check_modes(problem, exact, {0, 3}, {});
+    }
+  }
+  // The sphere in stereographic projection, and the depths at which an exponential well begins to bind.
+  check_modes({.p = [](double x) { return x; },
+               .w = [](double x) { return x / square(1 + x * x); },
+               .interval = half_line},
+              [](double k) { return 4 * k * (k + 1); }, {0, 4}, {});
+  check_modes(
+      {.p = square, .w = [](double x) { return x * x * std::exp(-x); }, .interval = half_line},
+      [](double k) { return square(boost::math::cyl_bessel_j_zero(0.0, static_cast<int>(k) + 1)) / 4; },
+      {0, 3}, {});
+}
+
+TEST_CASE("a weight that underflows before p does is no wall") {
+  check_all_bound({.p = [](double x) { return std::pow(1 + x * x, -4); },
+                   .w = [](double x) { return std::pow(1 + x * x, -5); },
+                   .interval = line},
+                  {0, 8, 14, 18, 20}, 20.25);
+  check_all_bound({.p = [](double x) { return 1e40 * std::pow(std::cosh(x), -3); },
+                   .q = [](double x) { return std::pow(std::cosh(x), -3) * 1e40; },
+                   .w = [](double x) { return std::pow(std::cosh(x), -3); },
+                   .interval = line},
+                  {1e40, 3e40}, 3.25e40);
+}
+
+TEST_CASE("a weight far from zero") {
+  for (const double centre : {-14.64, 60.08, 204.8}) {
+    check_levels({.q = [](double) { return 1; },
+                  .w = [=](double x) { return 1 / square(std::cosh(x - centre)); },
+                  .interval = line},
+                 {2, 6, 12});
+  }
+}
+
+TEST_CASE("a well is found by a single point on its outskirts") {
+  const auto check_ground_state = [](const Problem& problem) {
+    const Modes<double> modes = solve_modes(problem, 5);
+    CHECK(modes.status == Status::converged);
+    REQUIRE(!modes.eigenvalues.empty());
+    CHECK(std::abs(modes.eigenvalues[0] + 9) < 1e-9);
+  };
+  for (const double centre : {13'800.0, -15'250.0, 17'860.0, 30'000.0}) {
+    CAPTURE(centre);
+    const auto q = [=, well = sech_well(3)](double x) { return well.q(x - centre); };
+    check_ground_state({.q = q, .interval = line});
+    check_ground_state({.q = q, .interval = {-7e4, 7e4}});
+    check_ground_state({.q = q, .interval = {-7e4, 7e4}, .periodic = Periodic{}});
+  }
+}
+
 TEST_CASE("the count of bound states is right next to the threshold") {
   for (const double s : {1e-6, 1.0, 3.0, 3.001}) {  // a whole s has one more state exactly at the threshold
     CAPTURE(s);
@@ -196,6 +264,9 @@ TEST_CASE("all modes below a value") {
   CHECK(!solve_modes_below(well, -1).bound_states);
   const auto beyond = solve_modes(well, {.first = 7, .count = 2});
   CHECK((beyond.eigenvalues.empty() && beyond.bound_states == 5));
+  const Problem distant{.q = [](double x) { return std::abs(x - 5000) < 30 ? -1.0 / 9 : 0; },
+                        .interval = line};
+  CHECK(solve_modes_below(distant, -0.1).eigenvalues.size() == 2);
   const Problem hydrogen{.q = [](double x) { return -2 / x; }, .interval = half_line};
   CHECK(solve_modes_below(hydrogen, -0.0101).eigenvalues.size() == 9);
   check_rejected([&] { solve_modes_below(hydrogen, 0); }, "more than 2000 modes");

@@ -43,6 +43,9 @@ struct LiouvilleCell {
     const T of_w = std::log(to.w() / from.w());
     const auto mean_of_exp = [](T rise) { return rise != 0 ? std::expm1(rise) / rise : 1; };
     const T of_x = to.x / from.x > 0 ? std::log(to.x / from.x) : 0;
+    // w / p itself can underflow.
+    if (from.w() < T(1e-290) * from.p())
+      time = std::abs(to.x - from.x) * std::sqrt(from.w()) / std::sqrt(from.p());
     time *= mean_of_exp((of_w - of_p) / 2 + of_x) / mean_of_exp(of_x);
     if (time > 0) drift = (of_p + of_w) / 4 / time;
   }
@@ -59,8 +62,8 @@ struct Continuum {
 /// Whether an infinite end is reached in a finite travel time. `outwards` leads up to it.
 template <class T>
 bool is_finitely_far(const std::vector<Sample<T>>& outwards) {
-  const auto pace = [](const Sample<T>& s) { return std::abs(s.x) * std::sqrt(s.w() / s.p()); };
-  return outwards.back().w() == T(least_weight) || pace(outwards.back()) < T(0.99) * pace(outwards.front());
+  const auto pace = [](const Sample<T>& s) { return std::abs(s.x) * std::sqrt(s.w()) / std::sqrt(s.p()); };
+  return outwards.back().is_weightless() || pace(outwards.back()) < T(0.99) * pace(outwards.front());
 }
 
 /// The limit of Q, from samples in geometric progression towards an infinite end.
@@ -103,7 +106,8 @@ class PhaseIntegral {
  public:
   PhaseIntegral(const std::vector<LiouvilleCell<T>>& cells, T ceiling) {
     for (const LiouvilleCell<T>& cell : cells) {
-      if (cell.height() < ceiling) terms_.push_back({cell.height(), cell.time / pi_v<T>});
+      // A point that was sampled twice takes no time, and an infinite level times that is no number.
+      if (cell.height() < ceiling && cell.time > 0) terms_.push_back({cell.height(), cell.time / pi_v<T>});
     }
   }
 
@@ -144,18 +148,21 @@ class PhaseIntegral {
 /// there. z sqrt(p w) is the least energy, per y^2, that all beyond a point can have.
 template <class T>
 std::optional<T> carry_inwards(const LiouvilleCell<T>& outwards, T level, T z) {
-  const T excess = outwards.height() - level;
-  const T angle = std::sqrt(std::abs(excess)) * outwards.time;
+  // Products with the time stay in range where w is next to nothing, and the square of the drift does not.
+  const T pull = (outwards.potential - level) * outwards.time;
+  const T rise = outwards.drift * outwards.time;
+  const T excess = pull * outwards.time + rise * rise;
+  const T angle = std::sqrt(std::abs(excess));
   if (excess < 0 && angle >= pi_v<T>) return std::nullopt;
-  T span = outwards.time;  // tanh(k time) / k, or its circular counterpart
+  T span = 1;  // tanh(angle) / angle, or its circular counterpart
   T sign = 1;
   if (angle > T(1e-8)) {
-    span *= (excess > 0 ? std::tanh(angle) : std::tan(angle)) / angle;
+    span = (excess > 0 ? std::tanh(angle) : std::tan(angle)) / angle;
     if (excess < 0 && angle > pi_v<T> / 2) sign = -1;
   }
-  const T growth = 1 + (z - outwards.drift) * span;
+  const T growth = 1 + (z * outwards.time - rise) * span;
   if (!(sign * growth > 0)) return std::nullopt;
-  return (z + (outwards.potential - level + z * outwards.drift) * span) / growth;
+  return (z + (pull + z * rise) * span) / growth;
 }
 
 }  // namespace rootnet::detail

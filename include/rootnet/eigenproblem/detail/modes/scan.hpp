@@ -26,6 +26,7 @@ struct Sample {
   [[nodiscard]] T q() const { return values[coefficient_q]; }
   [[nodiscard]] T w() const { return values[coefficient_w]; }
   [[nodiscard]] T potential() const { return q() / w(); }
+  [[nodiscard]] bool is_weightless() const { return w() == T(least_weight); }
 };
 
 /// Everything that has been seen of the coefficients, in order of x. The mesh must reproduce all of it.
@@ -75,14 +76,16 @@ class Scan {
   }
 
   /// A q that is constant nearly everywhere on a finite interval suggests a small well next to an anchor.
-  void search_flat_stretches() {
-    if (std::isinf(length())) return;
+  /// Returns whether q is like that, and has been seen to vary.
+  bool search_flat_stretches() {
+    if (std::isinf(length())) return false;
     constexpr std::size_t stride = 16;
     std::size_t changes = 0;
     for (std::size_t i = 1; i < samples_.size(); i += stride)
       changes += samples_[i].q() != samples_[i - 1].q() ? stride : 0;
-    if (changes < samples_.size() / 4)
-      search(coefficient_q, std::min(T(0x1p-36) * length(), T(0x1p-10)), 128 * resolution_);
+    if (changes >= samples_.size() / 4) return false;
+    search(coefficient_q, std::min(T(0x1p-36) * length(), T(0x1p-10)), 128 * resolution_);
+    return varies(coefficient_q);
   }
 
   [[nodiscard]] const Samples& samples() const { return samples_; }
@@ -136,6 +139,14 @@ class Scan {
         *--place = *--added;
       }
     }
+  }
+
+  /// Forgets the samples next to an end at which w has underflowed.
+  ROOTNET_COLD void drop_weightless(std::size_t side) {
+    const auto has_weight = [](const Sample<T>& s) { return !s.is_weightless(); };
+    if (std::ranges::count_if(samples_, has_weight) < std::ptrdiff_t{fewest_samples}) return;
+    if (side == 0) samples_.erase(samples_.begin(), std::ranges::find_if(samples_, has_weight));
+    while (side == 1 && samples_.back().is_weightless()) samples_.pop_back();
   }
 
   /// Adds evenly spaced points, unless a cover nearly as fine holds the stretch already.
@@ -302,7 +313,7 @@ class Scan {
   /// w may touch zero or underflow, but not vanish on a stretch.
   void check_weight(const Samples& even) const {
     const auto vanish = [](const Sample<T>& a, const Sample<T>& b) {
-      return a.w() + b.w() == 2 * T(least_weight);
+      return a.is_weightless() && b.is_weightless();
     };
     const auto zero = std::ranges::adjacent_find(even, vanish);
     if (zero != even.end() && problem_.w(zero->x) == 0 && !leaves_range(problem_.w, zero->x)) {

@@ -35,7 +35,7 @@ class ModeSolver {
         best_(best),
         scan_(problem_, options.scan_points) {
     if (continue_settled_potential(problem_, scan_)) scan_.restart();
-    scan_.search_flat_stretches();
+    if (scan_.search_flat_stretches()) sharpen(scan_);
     best_.first = request.first;
   }
 
@@ -126,8 +126,9 @@ class ModeSolver {
         const std::optional<Tail<T>>& tail = window.tails[side];
         if (!tail) continue;
         T error = tail->error(window.level - lambda) * squares[side];
-        // So far out, the computed y is mostly the error of the mesh, which has been counted.
-        if (error > budget) {
+        // So far out, the computed y is mostly the error of the mesh, which has been counted. That is not so
+        // for a false mode, which clings to the cut.
+        if (error > budget && error < energy / 64) {
           error = std::min(error,
                            prefactor * energy * std::exp(-2 * truncation.decay_before(window, side, lambda)));
         }

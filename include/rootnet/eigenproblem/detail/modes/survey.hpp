@@ -16,11 +16,32 @@
 
 namespace rootnet::detail {
 
-/// Samples in geometric progression, outwards, up to the scan's last point towards an infinite end.
+/// The scan's last point towards an end, or the last before w underflows.
+template <class T>
+ROOTNET_COLD Sample<T> last_with_weight(const Scan<T>& scan, std::size_t side) {
+  const std::vector<Sample<T>>& samples = scan.samples();
+  const auto inwards = [&](std::size_t i) { return samples[side == 0 ? i : samples.size() - 1 - i]; };
+  std::size_t i = 0;
+  while (i < samples.size() && inwards(i).is_weightless()) ++i;
+  if (i == 0 || i == samples.size()) return inwards(0);
+  Sample<T> last = inwards(i);
+  T beyond = inwards(i - 1).x;
+  for (int step = 0; step < 16; ++step) {
+    const T x = last.x + (beyond - last.x) / 2;
+    if (const std::optional<Sample<T>> middle = scan.sample(x); middle && !middle->is_weightless()) {
+      last = *middle;
+    } else {
+      beyond = x;
+    }
+  }
+  return last;
+}
+
+/// Samples in geometric progression towards an infinite end, as far as the coefficients can be told.
 template <class T>
 ROOTNET_COLD std::vector<Sample<T>> farthest_samples(const Scan<T>& scan, std::size_t side) {
   constexpr int count = 24;
-  const Sample<T> last = side == 0 ? scan.samples().front() : scan.samples().back();
+  const Sample<T> last = last_with_weight(scan, side);
   const T opposite = (side == 0 ? scan.samples().back() : scan.samples().front()).x;
   // Overflow can end the scan short of zero, and then distances are measured from further in.
   const T span = std::abs(last.x - opposite);
@@ -95,7 +116,10 @@ ROOTNET_NOINLINE void descend(const Scan<T>& scan, std::array<Sample<T>, 3> dip,
     const T width = dip[2].x - dip[0].x;
     const T rise = std::max(dip[0].potential(), dip[2].potential()) - dip[1].potential();
     steepest = std::max(steepest, rise);
-    const bool settled = rise <= steepest / 64 || rise == previous_rise;  // at a smooth bottom, or a step
+    // A lone point below a flat background is no step: the well may lie just beside it.
+    const bool on_step = rise == previous_rise &&
+                         std::min(dip[0].potential(), dip[2].potential()) - dip[1].potential() <= rise / 2;
+    const bool settled = rise <= steepest / 64 || on_step;
     const bool resolved = settled && rise * width * width * dip[1].w() < dip[1].p();
     previous_rise = rise;
     if (resolved || width < 1024 * spacing_at(dip[1].x)) return;

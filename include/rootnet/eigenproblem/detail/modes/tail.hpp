@@ -10,6 +10,7 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace rootnet::detail {
 
@@ -17,8 +18,24 @@ namespace rootnet::detail {
 enum class FarEnd {
   unreached,  ///< It takes an infinite travel time, so the last cell goes on for ever.
   fixed,      ///< y = 0
+  fading,     ///< y tends to 0 at infinity, like the integral of 1 / p from there.
   free,       ///< p y' = 0, or a condition that costs more energy.
 };
+
+/// An infinite end takes a condition only if 1 / p and w are both integrable. Otherwise a mode of finite
+/// energy has p y' = 0 there, or one of finite norm has y = 0. `outwards` leads up to that end.
+template <class T>
+FarEnd far_end(const std::vector<Sample<T>>& outwards, const BoundaryCondition<T>& condition) {
+  constexpr T falls = T(0.9999);
+  if (!is_finitely_far(outwards)) return FarEnd::unreached;
+  const Sample<T>& inner = outwards.front();
+  const Sample<T>& outer = outwards.back();
+  const T stretch = std::abs(outer.x / inner.x);
+  if (!(stretch * inner.p() < falls * outer.p())) return FarEnd::free;
+  const bool finite_mass = outer.is_weightless() || stretch * outer.w() < falls * inner.w();
+  // y' vanishes anyway, so a mixed condition means y = 0.
+  return finite_mass && condition.alpha == 0 ? FarEnd::free : FarEnd::fading;
+}
 
 /// The points of the scan from a cut outwards, and what they add to the modes below a level.
 template <class T>
@@ -42,12 +59,7 @@ class TailSweep {
       return Tail<T>{impedance, T(1.0001) * impedance, inertia, std::numeric_limits<T>::max(), 0};
     }
     const std::size_t start = starting_point();
-    T z = 0;
-    if (start == beyond_.size() && end != FarEnd::free) {
-      const LiouvilleCell<T> last = cell(start - 1);
-      z = end == FarEnd::fixed ? 1 / last.time
-                               : last.drift + std::sqrt(std::max(last.height() - level_, T{0}));
-    }
+    T z = start == beyond_.size() ? rate_at(end) : 0;
     for (std::size_t i = start; i-- > 0;) {
       const std::optional<T> inner = carry_inwards(cell(i), level_, z);
       if (!inner) {
@@ -72,6 +84,17 @@ class TailSweep {
     return i == 0 ? edge_ : beyond_[side_ == 0 ? beyond_.size() - i : i - 1];
   }
   [[nodiscard]] LiouvilleCell<T> cell(std::size_t i) const { return {point(i), point(i + 1)}; }
+
+  /// -(dy/dt) / y at the scan's last point.
+  [[nodiscard]] T rate_at(FarEnd end) const {
+    if (end == FarEnd::free) return 0;
+    const std::size_t count = beyond_.size();
+    const LiouvilleCell<T> last = cell(count - 1);
+    if (end == FarEnd::fixed) return 1 / last.time;
+    if (end == FarEnd::unreached) return last.drift + std::sqrt(std::max(last.height() - level_, T{0}));
+    const auto conductance = [&](std::size_t i) { return point(i).p() / std::abs(point(i).x); };
+    return std::log(conductance(count) / conductance(count - 1)) / last.time;
+  }
 
   /// At the threshold, a tail -1 / (4 x^2) is on the verge of oscillating, which leaves no room for a rough
   /// integration. Its solution is sqrt(x).

@@ -51,10 +51,13 @@ class Truncation {
     for (const std::size_t side : {0U, 1U}) {
       if (std::isfinite(problem.interval[side])) {
         check_hidden_end(side);
+        far_ends_[side] = condition(side).beta == 0 ? FarEnd::fixed : FarEnd::free;
         continue;
       }
       const std::vector<Sample<T>> outwards = farthest_samples(scan, side);
-      finitely_far_[side] = is_finitely_far(outwards);
+      far_ends_[side] = far_end(outwards, condition(side));
+      // Where p falls along with w, the stand-in for a w that has underflowed would look like a wall.
+      if (far_ends_[side] == FarEnd::unreached) scan.drop_weightless(side);
       Continuum<T> end = continuum_of(outwards);
       if (!end.settles) end = continuum_under_oscillation(scan, outwards.back().x);
       if (end.threshold < continuum_.threshold) continuum_ = end;
@@ -149,7 +152,7 @@ class Truncation {
   /// The first and the last point of the cells in which a mode at this level can oscillate.
   [[nodiscard]] std::array<std::size_t, 2> allowed_range(const Cells& cells, T level) const {
     const auto floor_of = [&](std::size_t i) {
-      const bool weightless = scan_.samples()[i].w() + scan_.samples()[i + 1].w() == 2 * T(least_weight);
+      const bool weightless = scan_.samples()[i].is_weightless() && scan_.samples()[i + 1].is_weightless();
       return weightless && cells[i].least >= 0 ? infinity : cells[i].least + cells[i].drift * cells[i].drift;
     };
     std::size_t first = 0;
@@ -188,6 +191,7 @@ class Truncation {
     for (const std::size_t side : {0U, 1U}) ignore_hardy_tail(cells, side);
     const PhaseIntegral<T> phase(cells, ceiling());
     const T all_waves = phase.half_waves(ceiling());
+    seems_empty_ = all_waves < T(0.5);
     if (request_.takes_all && all_waves > 4 * T(max_mode_count)) reject_too_many_modes();
     if (std::isfinite(least_level_)) half_waves_ = std::max(half_waves_, phase.half_waves(least_level_) + 1);
 
@@ -291,7 +295,7 @@ class Truncation {
     constexpr T reach = 256;
     const T length = problem_.interval[1] - problem_.interval[0];
     if (std::isfinite(length) || searched_everywhere_) return false;
-    searched_everywhere_ = window.level == threshold();
+    searched_everywhere_ = window.level == threshold() || seems_empty_;
     if (!searched_everywhere_ && std::exchange(searched_nearby_, true)) return false;
     const T size = (window.interval[1] - window.interval[0]) / 2;
     bool found = false;
@@ -311,18 +315,14 @@ class Truncation {
   std::optional<Tail<T>> tail(std::size_t side, T cut, T level) {
     const std::optional<Sample<T>> edge = scan_.sample(cut);
     if (!edge) return std::nullopt;
-    // Where an infinite end takes a condition, y' vanishes anyway, so a mixed one means y = 0.
-    const bool fixed = finitely_far_[side] ? condition(side).alpha != 0 : condition(side).beta == 0;
-    const bool unreached = std::isinf(problem_.interval[side]) && !finitely_far_[side];
-    const FarEnd end = unreached ? FarEnd::unreached : fixed ? FarEnd::fixed : FarEnd::free;
-    return TailSweep<T>(scan_, side, *edge, level).run(end, held_[side]);
+    return TailSweep<T>(scan_, side, *edge, level).run(far_ends_[side], held_[side]);
   }
 
   const SturmLiouville<T>& problem_;
   Scan<T>& scan_;
   Request<T> request_;
   Continuum<T> continuum_;
-  std::array<bool, 2> finitely_far_{};
+  std::array<FarEnd, 2> far_ends_{};
 
   T half_waves_;                                ///< That fit below the level.
   T least_level_ = -infinity;                   ///< The highest eigenvalue seen.
@@ -330,6 +330,7 @@ class Truncation {
   T loosest_ = infinity;                        ///< The least binding energy to make room for.
   std::array<T, 2> held_{infinity, -infinity};  ///< The window must reach this far.
   bool raised_ = false;
+  bool seems_empty_ = false;  ///< No mode is in sight, so the size of the window says nothing.
   bool searched_nearby_ = false;
   bool searched_everywhere_ = false;
 };
