@@ -11,7 +11,7 @@ double string_equation(double /*x*/, double y, double /*slope*/, double lambda) 
 
 template <class Optimizer = LevenbergMarquardt>
 CollocationSolution<> check_collocation(const OdeEigenproblem& problem, std::size_t mode, double exact,
-                                        Optimizer optimizer = {}) {
+                                        const Optimizer& optimizer = {}) {
   CAPTURE(exact);
   auto solution = solve_collocation(problem, {.mode = mode}, optimizer);
   CHECK(solution.status == Status::converged);
