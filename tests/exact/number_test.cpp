@@ -76,6 +76,11 @@ TEST_CASE("text becomes the nearest double, and two doubles hold it to 100 bits"
       CHECK(cpp_rational(abs(miss) * (cpp_int(1) << 100)) <= cpp_rational(abs(high)));
     }
   }
+  // On either side of the limits for a single product or quotient.
+  CHECK(nearest_double("-999999999999999e22") == -999999999999999e22);
+  CHECK(nearest_double("9007199254740993e1") == 9007199254740993e1);
+  CHECK(nearest_double("3e23") == 3e23);
+  CHECK(nearest_double("1e-23") == 1e-23);
   CHECK(nearest_double("9007199254740993") == 0x1p53);
   CHECK(nearest_double("9007199254740995") == 0x1p53 + 4);
   CHECK(nearest_double("1/3+2i") == std::complex(1.0 / 3, 2.0));

@@ -146,9 +146,12 @@ ROOTNET_DECL ExactNumber ExactNumber::from_dyadic(const detail::Dyadic& x) {
 
 ROOTNET_DECL std::complex<double> nearest_double(std::string_view text) {
   return detail::simd::in_default_modes<double>([&]() -> std::complex<double> {
-    if (const auto x = detail::in_two_words(text)) {
+    std::string_view rest = text;
+    if (const auto literal = detail::take_literal(rest); literal && rest.empty()) {
+      if (const auto nearest = detail::in_one_word(*literal)) return *nearest;
       // The high word is the answer unless the number is all but halfway to the next double.
-      if ((x->high + x->low * (1 + 0x1p-40)).values == x->high.values) return x->high.values;
+      const auto x = detail::in_two_words(*literal);
+      if (x && (x->high + x->low * (1 + 0x1p-40)).values == x->high.values) return x->high.values;
     }
     const ExactNumber exact(text);
     const auto part = [&](const detail::BigInt& numerator) {
