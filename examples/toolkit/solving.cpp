@@ -1,6 +1,7 @@
 #include "solving.hpp"
 
 #include "chosen_seeds.hpp"
+#include "decimals.hpp"
 #include "expression.hpp"
 #include "text.hpp"
 
@@ -146,11 +147,16 @@ std::string fault_of(Coefficients row) {
 std::string end_text(std::string_view name, const std::string& typed) {
   std::string text = plain_formula(trim(typed));
   if (text.empty()) return text;
-  try {
-    if (rootnet::ExactNumber(text).imag_numerator().is_zero()) return text;
-  } catch (const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch): the formula's message says more
-  }
-  return exact_text(read_end(name, typed));
+  // Such as `-1 / 3` or `1e-99999`, which a formula would round.
+  const Cells parts = split(std::string_view(text).substr(text[0] == '-' || text[0] == '+' ? 1 : 0), "/");
+  const auto is_decimal = [](std::string_view part) { return decimal_length(part) == part.size(); };
+  const bool is_number = std::ssize(parts) == std::ranges::count(text, '/') + 1 && parts.size() <= 2 &&
+                         std::ranges::all_of(parts, is_decimal);
+  if (!is_number) return exact_text(read_end(name, typed));
+  text = (text[0] == '-' ? "-" : "") + std::string(parts[0]) + (parts.size() == 2 ? join('/', parts[1]) : "");
+  const std::string fault = check_number(text, true);
+  if (!fault.empty()) reject(name, ' ', excerpt(typed), ' ', fault);
+  return text;
 }
 
 }  // namespace

@@ -98,6 +98,13 @@ class Exact(CommandCase):
         self.assertEqual(self.row("-d --real --digits 3 --from 1 1 -2.0001 1.00009996")["real"], ["1"])
         self.assertIn("row 2: ", self.rootnet("solve -d --real", "1 1\n0 0\n", code=1).errors)
 
+    def test_an_end_that_is_a_number_is_never_rounded(self) -> None:
+        self.check_roots("-d --real --to '1 / 3'", "3 -1", [[1 / 3]])
+        self.check_roots("-d --real --from '- 1/3'", "3 1", [[-1 / 3]])
+        for end, fault in (("1e-99999", "has an exponent beyond"), ("1e-400", "is too small"),
+                           ("1e400", "is too large"), ("1/0", "divides by zero")):
+            self.check_refused(f"solve -d 1 0 --real --from {end}", "", f'the left end "{end}" {fault}')
+
     def test_series(self) -> None:
         cases: list[tuple[str, str, list[float]]] = [
             ("--basis chebyshev", "0 " * 60 + "1", [-cos(pi * (k + 0.5) / 60) for k in range(60)]),
