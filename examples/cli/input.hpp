@@ -64,7 +64,12 @@ class Input {
     if (words.size() == 1 && is_path(words[0])) {
       open(words[0]);
     } else {
-      for (const std::string& word : words) typed_ << word << ' ';
+      for (const std::string& word : words) {
+        // Among several arguments each is one coefficient, so that an unset shell variable loses none.
+        if (toolkit::trim(word).empty()) toolkit::reject("an argument is empty; write 0 for a missing term");
+        const bool has_spaces = words.size() > 1 && toolkit::split(word, " \t").size() > 1;
+        typed_ << (has_spaces ? '"' + word + '"' : word) << ' ';
+      }
       stream_ = &typed_;
       name_ = "the command line";
     }

@@ -87,14 +87,50 @@ inline std::string replaced(std::string_view text, std::string_view from, std::s
   return result.append(text);
 }
 
-/// A list without the brackets of `[1, 2, 3]` or `[1 2 3];`.
+/// A list without the brackets of `[1, 2, 3]`, `[1 2 3];`, `{1, 2, 3},` or a row of NumPy's `[[1 2 3]`.
 constexpr std::string_view unbracketed(std::string_view line) {
-  const std::string_view text = trim(line);
-  const std::size_t close = text.ends_with("];") ? 2 : text.ends_with(']') ? 1 : 0;
-  return text.starts_with('[') && close > 0 ? text.substr(1, text.size() - 1 - close) : line;
+  std::string_view text = trim(line);
+  if (!text.starts_with('[') && !text.starts_with('{')) return line;
+  const char open = text[0], close = open == '[' ? ']' : '}';
+  if (text.ends_with(';') || text.ends_with(',')) text.remove_suffix(1);
+  if (!text.ends_with(close)) return line;
+  text.remove_prefix(text.find_first_not_of(open));
+  return text.substr(0, text.find_last_not_of(close) + 1);
 }
 
 constexpr bool continues_a_character(char c) { return (c & 0xC0) == 0x80; }  // in UTF-8
+
+/// The code point of one character in UTF-8. A lone byte is taken as Latin-1.
+constexpr char32_t code_point(std::string_view character) {
+  char32_t code = static_cast<unsigned char>(character[0]);
+  if (character.size() > 1) code &= 0x7FU >> std::min<std::size_t>(character.size(), 4);
+  for (const char c : character.substr(1)) code = code << 6 | (static_cast<unsigned char>(c) & 0x3FU);
+  return code;
+}
+
+/// With 0 for each digit of another script and each fraction such as ½, and with ~ for each dash, space,
+/// invisible mark or sign beyond ASCII. Letters stay as they are.
+inline std::string with_ascii_numerals(std::string_view text) {
+  // Unicode keeps a script's digits together. These are the zeros of the Arabic, Indic and Southeast Asian
+  // scripts, and the full-width one.
+  constexpr std::u32string_view zeros =
+      U"\u0660\u06F0\u0966\u09E6\u0A66\u0AE6\u0B66\u0BE6\u0C66\u0CE6\u0D66"
+      U"\u0DE6\u0E50\u0ED0\u0F20\u1040\u17E0\uFF10";
+  std::string result;
+  for (std::size_t length = 0; !text.empty(); text.remove_prefix(length)) {
+    const bool is_lead = static_cast<unsigned char>(text[0]) >= 0xC0;
+    for (length = 1; is_lead && length < text.size() && continues_a_character(text[length]);) ++length;
+    const char32_t code = code_point(text.substr(0, length));
+    const auto within = [&](char32_t first, char32_t last) { return first <= code && code <= last; };
+    const bool digit = within(U'¼', U'¾') || within(U'⅐', U'⅞') ||
+                       std::ranges::any_of(zeros, [&](char32_t zero) { return within(zero, zero + 9); });
+    // Those of Latin-1; punctuation and currencies; from the minus sign to ≥; the full-width ones.
+    const bool sign =
+        within(0x80, 0xB4) || within(0x2000, 0x20CF) || within(0x2212, 0x2265) || within(0xFF01, 0xFF0F);
+    result += digit ? "0" : sign ? "~" : text.substr(0, length);
+  }
+  return result;
+}
 
 /// With nothing that a terminal would obey.
 inline std::string printable(std::string text) {

@@ -21,6 +21,7 @@ class Reading(CommandCase):
         for separator in (";", "\t", " "):
             self.check_roots("-a", "1,5;-3,5;1\n-2;0;0,5\n".replace(";", separator), ROOTS)
         self.check_roots("-a", '"1,5","-3,5",1\n-2,0,"0,5"\n', ROOTS)
+        self.check_roots("-d", '"1,0","-3,5",3', [[1.5, 2]])
         self.check_roots("-a", "1,500;-3,500;1,000\n-2,000;0,000;0,500\n", ROOTS)
 
     def test_what_surrounds_the_rows(self) -> None:
@@ -32,6 +33,8 @@ class Reading(CommandCase):
                      "# a0 and a1\n1.5 -3.5 1\n-2 0 0.5\n",
                      '# a 5" note\n' * 3000 + "1.5 -3.5 1\n-2 0 0.5\n",
                      "[1.5, -3.5, 1]\n[-2, 0, 0.5];\n",
+                     "[[ 1.5 -3.5  1. ]\n [-2.   0.   0.5]]\n",
+                     "{{1.5, -3.5, 1},\n {-2, 0, 0.5}}\n",
                      "   1.5000000e+00  -3.5000000e+00   1.0000000e+00\n  -2.0e+00   0.0e+00   5.0e-01\n",
                      "0.15D+01 \u22123.5 +1\n-2. 0 .5\n"):
             self.check_roots("-a", text, ROOTS)
@@ -41,10 +44,26 @@ class Reading(CommandCase):
         self.check_roots("-a", text, ROOTS)
         self.assertIn("line 1 is skipped as a title", self.rootnet("solve -a", text).errors)
 
+    def test_a_title_may_be_in_any_script(self) -> None:
+        for title in ("\u7cfb\u65701", "\u00b51", "Results\u2013final", "V1"):
+            self.check_roots("-a", title + "\n1.5\n-3.5\n1\n", ROOTS[:1])
+        self.check_roots("-a", "Results \u2013 final\n1.5 -3.5 1\n-2 0 0.5\n", ROOTS)
+        self.check_roots("-d", "p =\n\n   2  -7   3\n", ROOTS[:1])
+
+    def test_a_mistyped_first_value_is_no_title(self) -> None:
+        for cell in ("\uff11", "\uff0d\uff11\uff0e\uff15", "\u0661", "\u0967", "\u00bd", "\u20131", "\u200e-1",
+                     "\u20ac1", "~1.5", "pi", "<NA>"):
+            self.check_refused("solve -d", f"{cell}\n-3\n2\n", "is not a number")
+            self.check_refused("solve -d", f"{cell},{cell}\n1.5,-3\n", "line 1, column 1")
+        for cell in ("sqrt(2)", "np.float64(1.5)", "a=1", "Err:502"):
+            self.check_refused("solve -d", f"{cell}\n-3\n2\n", "may be a title, or a mistyped number")
+        self.assertIn("is not a number", self.rootnet("solve -d", "\u20131\n2\n", code=2, encoding="cp1252").errors)
+
     def test_headers_give_the_order(self) -> None:
         for text in ("a0,a1,a2\n1.5,-3.5,1\n-2,0,0.5\n",
                      "A_2;A_1;A_0\n1;-3,5;1,5\n0,5;0;-2\n",
                      '"c1","c0","c2"\n-3.5,1.5,1\n0,-2,0.5\n',
+                     "a0,a1 (V),a2 [V/s]\n1.5,-3.5,1\n-2,0,0.5\n",
                      "x^2 x 1\n1 -3.5 1.5\n0.5 0 -2\n",
                      "# a0 a1 a2\n1.5,-3.5,1\n-2,0,0.5\n",
                      "sep=;\nMy filters\na0;a1;a2\n1.5;-3.5;1\n-2;0;0.5\n",
@@ -73,12 +92,24 @@ class Reading(CommandCase):
     def test_what_may_be_an_index_is_asked_about(self) -> None:
         for text in ("0,1.5,-3.5,1\n1,-2,0,0.5\n",
                      '"V1" "V2" "V3"\n"1" 1.5 -3.5 1\n"2" -2 0 0.5\n',
+                     "0.0e+00 1.5 -3.5 1\n1.0e+00 -2 0 0.5\n",
+                     '"V1" "V2" "V3"\n"7" 1.5 -3.5 1\n"4" -2 0 0.5\n',
+                     '"7" 1.5 -3.5 1\n"4" -2 0 0.5\n',
+                     "V1\tV2\tV3\n1\t1.5\t-3.5\t1\n2\t-2\t0\t0.5\n",
+                     "     low  mid high\n5    1.5 -3.5  1.0\n9   -2.0  0.0  0.5\n",
+                     "id,alpha,beta,gamma\n17,1.5,-3.5,1\n42,-2,0,0.5\n",
+                     "n,a,b,c\n17,1.5,-3.5,1\n42,-2,0,0.5\n",
                      "id,p1,p2,p3\n17,1.5,-3.5,1\n42,-2,0,0.5\n",
                      "Unnamed: 0,A,B,C\n17,1.5,-3.5,1\n42,-2,0,0.5\n",
                      "low,1.5,-3.5,1\nhigh,-2,0,0.5\n"):
             self.check_refused("solve -a", text, "--columns")
             self.check_roots("-a --columns 2-", text, ROOTS)
         self.check_roots("-a --columns 1-3", "1.5,-3.5,1,7\n-2,0,0.5,8\n", ROOTS)
+        self.check_roots("-d --columns 1-2 --mixed-degrees", "1,-2\n1,-3,5,7\n", [[2], [3]])
+        for text in (",,a,b\n0,5,1,-2\n0,6,1,-3\n", ",,Results\n1,-3,2\n1,-5,6\n", "power,value\n2,1\n0,-4\n",
+                     "2021 1 -2\n2022 1 -3\n2023 1 -4\n2024 1 -5\n", "001 1 -2\n002 1 -3\n003 1 -4\n"):
+            self.check_refused("solve -d", text, "may hold coefficients, or row labels")
+        self.check_roots("-d", "2 -12\n3 -12\n4 -12\n", [[6], [4], [3]])
         sweep = "1 -6\n2 -6\n3 -6\n"
         self.check_refused("solve -d", sweep, "column 1 may hold coefficients, or row labels")
         self.check_roots("-d --columns 1-", sweep, [[6], [3], [2]])
@@ -94,7 +125,9 @@ class Reading(CommandCase):
 
     def test_other_formats_are_refused(self) -> None:
         for text in ("! a line\ndri\n0\n1\n-6\n2\n", "Dense;\nComplex;\nDegree = 1;\n-6 0\n2 0\n",
-                     "re,im\n-6,0\n2,0\n", "# name: r\n# type: double_range\n1 5 1\n"):
+                     "re,im\n-6,0\n2,0\n", "# re im\n-6 0\n2 0\n", ",re,im\n0,-6,0\n1,2,0\n",
+                     "# type: int32 matrix\n# ndims: 2\n 1 2\n -6\n 2\n", "# type: diagonal matrix\n1\n2\n",
+                     "# name: r\n# type: double_range\n1 5 1\n"):
             self.check_refused("solve -a", text, "not every number is a coefficient")
         self.check_roots("-a --skip-rows 4", "! a line\ndri\n0\n1\n-6\n2\n", [[3]])
 
@@ -139,6 +172,7 @@ class Reading(CommandCase):
                      "0,5+2i;-2-0,5i;1",
                      "(0.5,2) (-2, -0.5) (1,0)",
                      "(0.5,2),(-2,-0.5),1",
+                     "a0_r,a0_i,a1_r,a1_i,a2\n0.5,2,-2,-0.5,1",
                      "a0_re,a0_im,a1_re,a1_im,a2\n0.5,2,-2,-0.5,1"):
             self.check_roots("-a", text, [[1j, 2 - 0.5j]])
         self.check_roots("-a", "-i 1\n2*j 1\n3 1\n", [[1j], [-2j], [-3]])
@@ -186,6 +220,9 @@ class Reading(CommandCase):
         self.check_roots("-a --decimal point", "1,5\n-3,5\n", [[-0.2], [0.6]])
         self.check_roots("-a --decimal comma", "1,5, -3,5, 1\n", ROOTS[:1])
         self.check_refused("solve -a", "1 234\t2 345\t1\n", "leave out thousands separators")
+        for text in ('1,"(1,234.50)"\n', "1\t(1,234)\n"):
+            self.check_refused("solve -d", text, "an accountant's negative; pass --decimal point")
+        self.check_roots("-d --decimal point", "1 (1,234)\n", [[-1 - 234j]])
         self.check_refused("solve -d", "1 -2i\n1 -3i\n", "--delimiter space or comma")
         self.check_roots("-d --delimiter space", "1 -2i\n1\t\t-3i\n", [[2j], [3j]])
         self.check_roots("-a --delimiter comma", "2 -2i\n1 -i\n", [[-2]])
@@ -204,6 +241,12 @@ class Reading(CommandCase):
         self.check_refused("solve -a", "1,2,3\n#N/A,2,3\n", 'line 2: "#N/A,2,3" may be a row')
         self.check_refused("solve", "a0,a1,a2\n1,5,2,3\n", "line 2: the row has 4 cells, not 3")
         self.check_refused("solve", "a0,a1,a2\n1\n", "line 2: the row has 1 cells")
+
+    def test_each_of_several_arguments_is_one_coefficient(self) -> None:
+        self.check_refused("solve -d 1 '' -4", "", "an argument is empty")
+        self.check_refused("solve -d '1 -3 2' '1 -5 6'", "", "is not a number")
+        self.check_roots("-d 1 '2 -3i'", "", [[-2 + 3j]])
+        self.check_roots("-d '1 -3 2'", "", [[1, 2]])
 
     def test_files_that_are_not_tables(self) -> None:
         self.check_refused("solve -a", "", "holds no coefficients")

@@ -48,8 +48,9 @@ inline bool is_number(std::string_view cell) {
 
 /// Whether the cell is a number, a mistyped one, or a mark for a missing one.
 inline bool may_be_value(std::string_view cell) {
-  static const std::regex value(R"([-+.(\[]*\d\S*|[ -@]*\d[ -@]*|[-+]?(n/?a|nan|null|none|inf)|[-?])");
-  return std::regex_match(lower_case(cell.substr(0, 100)), value) || (cell.size() > 1 && is_number(cell));
+  static const std::regex value(R"([-+.(\[~]*\d\S*|[ -@]*\d[ -@]*|[-+<]?(n/?a|nan|null|none|inf|pi)>?|[-?])");
+  const std::string text = lower_case(with_ascii_numerals(cell.substr(0, 100)));
+  return std::regex_match(text, value) || (cell.size() > 1 && is_number(cell));
 }
 
 }  // namespace toolkit

@@ -1,12 +1,100 @@
 // A line or a column that holds numbers is never dropped, added or reinterpreted on a guess. Each delimiter
 // is tried on the top of the file, and where two readings are plausible the user is asked.
 
-#include "table.hpp"
+#include "layout.hpp"
 
-#include <ranges>
+#include <toolkit/numbers.hpp>
 
 namespace toolkit {
 namespace {
+
+/// Turns records into coefficients, under one layout.
+struct Table {
+  Records& record;
+  const ReadOptions& options;
+  Layout& layout;
+  bool on_trial = false;  ///< Rows may then differ in length, and a later number may settle the decimal mark.
+  std::string spelling{};
+
+  [[noreturn]] void refuse(std::size_t k, std::string_view fault, const std::string& flags = "") const {
+    const std::string cell = record.cells[k].empty() ? "the cell" : excerpt(record.cells[k]);
+    ask(join(record.place(), ", column ", k + 1, ": ", cell, ' ', fault), flags);
+  }
+
+  std::string_view number(std::size_t column) {
+    const std::string_view cell = record.cells[column];
+    if (layout.decimal == Decimal::point && is_ordinary(cell)) return cell;
+    const std::string_view text = respell(cell, spelling, layout.decimal != Decimal::comma);
+    if (text.empty()) {
+      const bool styled = may_be_value(cell) && cell.find_first_of(",' (") != nowhere;
+      const char* advice = styled ? "; leave out thousands separators, and write negatives with a sign" : "";
+      const char* flags = "--skip-rows for a title, --columns for labels, or --delimiter";
+      refuse(column, cell.empty() ? "is empty; write 0 for a missing term" : join("is not a number", advice),
+             record.line > layout.first_line ? "" : flags);
+    }
+    static const std::regex debit(R"(\([1-9]\d{0,2},\d{3}(\.\d{1,9})?\))");
+    if (cell[0] == '(' && options.decimal != Decimal::point && std::regex_match(std::string(cell), debit))
+      refuse(column, "may be a complex pair, or an accountant's negative", "--decimal point for a pair");
+    check_mark(column, text);
+    const std::string fault = is_ordinary(text) ? "" : check_number(text, options.round);
+    if (!fault.empty()) refuse(column, fault);
+    return text;
+  }
+
+  /// The first number that shows its decimal mark beyond doubt settles it for the file.
+  void check_mark(std::size_t column, std::string_view text) {
+    static const std::regex grouped(R"(-?[1-9]\d{0,2}\.\d{3})");
+    const Decimal mark = record.cells[column].find('.') == nowhere ? Decimal::comma : Decimal::point;
+    if (text.find('.') == nowhere || mark == layout.decimal) return;
+    const bool doubtful = std::regex_match(text.begin(), text.end(), grouped);
+    if (layout.decimal != Decimal::unstated || (doubtful && !on_trial)) {
+      refuse(column, doubtful ? "may have decimals or thousands" : "has another decimal mark than the rest",
+             "--decimal point or --decimal comma, and leave out thousands separators");
+    }
+    if (!doubtful) layout.decimal = mark;
+  }
+
+  /// A row may start like a comment: with a label such as `% change`, or with a spreadsheet's #N/A.
+  void check_comment() const {
+    static const std::regex error_mark(R"(#([A-Z#]|[^ -~])[^a-z ]{0,30})");
+    const Names cells = unpadded(record.cells);
+    if (options.comments || record.cells.size() < layout.width || cells.size() > layout.width) return;
+    for (std::size_t k = 0; k < cells.size(); ++k) {
+      if (!layout.is_label(k) && !is_number(cells[k]) && !std::regex_match(cells[k], error_mark)) return;
+    }
+    ask(join(record.place(), ": ", excerpt(record.text), " may be a row or a comment"),
+        join("--comments '' to read it, or --comments '", record.text[0], "' to leave it out"));
+  }
+
+  void add_row(Rows& rows) {
+    Cells& cells = record.cells;
+    const bool any_width = (options.mixed_degrees || on_trial) && layout.powers.empty() && !layout.is_column;
+    while (cells.size() > (any_width ? 1 : layout.width) && cells.back().empty()) cells.pop_back();
+    // A short row may as well have lost a cell as be of lower degree.
+    if (cells.size() != layout.width && !any_width) {
+      ask(join(record.place(), ": the row has ", cells.size(), " cells, not ", layout.width),
+          layout.powers.empty() ? "--mixed-degrees if that is meant, or --skip-rows" : "--columns");
+    }
+    for (const auto& [re, im] : layout.powers) rows.add(im == nowhere ? number(re) : complex_number(re, im));
+    std::string label;
+    for (std::size_t k = 0; k < cells.size(); ++k) {
+      if (!layout.is_label(k) && layout.powers.empty()) rows.add(number(k));
+      if (layout.is_label(k) && !cells[k].empty()) label.append(label.empty() ? "" : " ").append(cells[k]);
+    }
+    if (rows.open_size() == 0) reject(record.place(), ": the row holds no coefficients");
+    if (rows.open_size() > rootnet::max_degree + 1 || (layout.is_column && rows.bytes() > max_row_bytes))
+      reject(record.place(), " is past the limits: degree ", rootnet::max_degree, ", and 64 MB in all");
+    if (layout.is_column) return;
+    if (std::ranges::count(layout.labels, true) > 0) rows.add_label(std::move(label));
+    rows.close(options.order == Order::descending && layout.powers.empty() && !on_trial);
+  }
+
+  std::string_view complex_number(std::size_t real, std::size_t imaginary) {
+    const std::string first(number(real)), cell = first + '+' + std::string(number(imaginary)) + 'i';
+    if (respell(cell, spelling).empty()) refuse(imaginary, "and its real part must both be real");
+    return spelling;
+  }
+};
 
 struct Trial {
   Layout layout;
@@ -35,41 +123,41 @@ Trial try_delimiter(Records& record, const std::string& delimiter, const ReadOpt
   return trial;
 }
 
-/// A name unlike most others, as `id` is beside p1, p2 and p3, or beside A, B and C.
-std::string odd_name(std::span<const std::string> names) {
-  const auto stem = [](std::string n) { return std::erase_if(n, is_digit) == 0 && n.size() == 1 ? "" : n; };
-  const std::string usual = names.empty() ? "" : stem(names[names.size() / 2]);
-  const auto odd = std::ranges::find_if(names, [&](const std::string& name) { return stem(name) != usual; });
-  return odd != names.end() && std::ranges::count(names, usual, stem) > 1 ? *odd : "";
+/// Whether the first column has different whole numbers that count, or that stand as R writes row names.
+bool may_be_index(const Layout& layout, const Rows& rows, std::string_view line) {
+  std::vector<double> column;
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const double x = std::strtod(std::string(rows[k][0]).c_str(), nullptr);
+    if (x < 0 || x != std::floor(x) || std::ranges::count(column, x) > 0) return false;
+    column.push_back(x);
+  }
+  if (layout.lacks_a_name || (line.starts_with(excerpt(rows[0][0])) && !line.ends_with('"'))) return true;
+  const double top = column.front(), bottom = column.back(), steps = static_cast<double>(rows.size() - 1);
+  // Two rows are enough from 0, three from 1 or down to 0, and else four. Fewer count by chance.
+  if (std::ranges::is_sorted(column)) return bottom - top == steps && steps > std::min(top, 2.0);
+  return std::ranges::is_sorted(column, std::greater{}) && top == steps && steps > 1;
 }
 
 /// Asks about a first row or a column that may not hold coefficients.
 void check_edges(const Trial& trial, const std::string& source, const ReadOptions& options) {
   const auto& [layout, rows] = std::tie(trial.layout, trial.rows);
   if (!options.skip_rows && layout.names.empty() && rows.size() > 1 &&
-      (counts_from(0, rows[0]) || counts_from(0, split(trial.first_text, " ,;\t|\"")))) {
+      (counts_from_zero(rows[0]) || counts_from_zero(split(trial.first_text, " ,;\t|\"")))) {
     ask(join(source, ": ", excerpt(trial.first_text), " may be coefficients, or pandas' column names"),
         join("--skip-rows ", layout.first_line - 1, " to read it, or ", layout.first_line, " to drop it"));
   }
-  if (!options.columns.empty() || !layout.powers.empty() || layout.width < 2) return;
-  Cells first;
-  for (std::size_t k = 0; k < rows.size() && layout.labels.empty(); ++k) first.push_back(rows[k][0]);
-  const bool counts_on = counts_from(1, first) || counts_from(0, std::views::reverse(first));
-  const bool r_style =
-      !first.empty() && trial.first_text.starts_with("\"1\"") && trial.first_text.back() != '"';
-  const std::string odd = odd_name(std::span(layout.names).subspan(layout.labels.size()));
-  if ((first.size() > 1 && counts_from(0, first)) || (first.size() > 2 && counts_on) || r_style ||
-      !odd.empty()) {
-    ask(join(source, ": column ", odd.empty() ? "1" : excerpt(odd), " may hold coefficients, or row labels"),
+  if (!options.columns.empty() || !layout.powers.empty() || layout.width < 2 || rows.empty()) return;
+  const std::string odd = odd_name(std::span(layout.names).subspan(layout.is_label(0) ? 1 : 0));
+  if (!odd.empty() || (layout.labels.empty() && may_be_index(layout, rows, trial.first_text))) {
+    ask(join(source, ": column ", odd.empty() ? "1" : odd, " may hold coefficients, or row labels"),
         "--columns 1- to read all columns, 2- to leave out the first, or another range");
   }
 }
 
 Layout choose_layout(Records& record, const ReadOptions& options) {
   std::vector<Trial> trials;
-  for (const char* delimiter : {",", ";", "\t", "|", " ", ", "}) {  // the last is for `1,5, 2,5`
+  for (const char* delimiter : {",", ";", "\t", "|", " ", ", "})  // the last is for `1,5, 2,5`
     trials.push_back(try_delimiter(record, delimiter, options));
-  }
   // A header vouches for its delimiter, and no file is meant as a lone constant.
   const auto size = [](const Trial& trial) { return trial.rows.coefficients().size(); };
   const auto merit = [&](const Trial& trial) {
@@ -83,8 +171,7 @@ Layout choose_layout(Records& record, const ReadOptions& options) {
   Layout layout = best.layout;
   for (const Trial& rival : trials) {
     if (!best.clean || merit(rival) != merit(best) || size(rival) == size(best)) continue;
-    if (layout.delimiter != ",")
-      ask("text like 1 -2i may be two numbers or one", "--delimiter space or comma");
+    if (layout.delimiter != ",") ask("text like 1 -2i may be two numbers", "--delimiter space or comma");
     ask("the commas may be separators or decimal commas", "--decimal point or --decimal comma");
   }
   check_edges(best, record.source, options);
@@ -102,9 +189,8 @@ void check_order(const Powers& powers, Order order) {
         "--ascending (constant first) or --descending (as numpy.roots and MATLAB)");
   }
   if ((order == Order::ascending && !std::ranges::is_sorted(powers)) ||
-      (order == Order::descending && !std::ranges::is_sorted(powers, std::greater{}))) {
+      (order == Order::descending && !std::ranges::is_sorted(powers, std::greater{})))
     ask("the header contradicts the stated order, since a0 is the constant term", "no order, or --columns");
-  }
 }
 
 }  // namespace
