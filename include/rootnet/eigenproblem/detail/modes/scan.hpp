@@ -175,12 +175,16 @@ class Scan {
   ROOTNET_NOINLINE bool search(CoefficientName which, T nearest, T farthest) {
     const std::function<T(T)>& f = coefficient(problem_, which);
     const std::size_t before = samples_.size();
+    std::array<T, 32> points{};
     for (const Ray& ray : rays_) {
       const T ratio = std::exp2(T{1} / (std::isinf(length()) || ray.anchor == 0 ? 96 : 16));
       Samples found;
       const T end = std::min(farthest, ray.length);
-      for (T d = off_round * std::max(nearest, closest(ray)); d < end;) {
-        const auto above = std::ranges::upper_bound(samples_, ray.at(d), {}, &Sample<T>::x);
+      T d = off_round * std::max(nearest, closest(ray));
+      auto above = std::ranges::upper_bound(samples_, ray.at(d), {}, &Sample<T>::x);
+      while (d < end) {
+        while (above != samples_.end() && above->x <= ray.at(d)) ++above;
+        while (above != samples_.begin() && above[-1].x > ray.at(d)) --above;
         if (above == samples_.begin() || above == samples_.end()) {
           d *= 2;
           continue;
@@ -189,11 +193,16 @@ class Scan {
         const T low = least - 64 * spacing_at(least) - T(least_weight);
         const T high = most + 64 * spacing_at(most);
         const T next = std::min(end, std::abs((ray.direction > 0 ? above->x : above[-1].x) - ray.anchor));
+        // The points come first: carried across a call, each would wait for the one before to leave memory.
+        std::size_t count = 0;
         do {
-          const T value = f(ray.at(d));
-          if (value < low || value > high) found.push_back({ray.at(d), {}});
+          points[count++] = ray.at(d);
           d *= ratio;
-        } while (d < next);
+        } while (d < next && count < points.size());
+        for (const T x : std::span(points).first(count)) {
+          const T value = f(x);
+          if (value < low || value > high) found.push_back({x, {}});
+        }
       }
       evaluate(found, skipped_);
       insert(std::move(found));
