@@ -37,6 +37,7 @@ typedef struct rootnet_options {
   int threads;          ///< 0 is the same as 1. Or ROOTNET_ALL_CORES.
   int backward_stable;  ///< Unless 0, keeps to machine arithmetic. Radii are true, but may be large.
   /// Each coefficient a may be off by relative |a| + absolute, and the discs hold for all such polynomials.
+  /// Zeros at the top are dropped first, so they stay zero.
   double relative_tolerance;
   double absolute_tolerance;
   /// Called on the calling thread during a batch or a long solve. It returns 0 to cancel.

@@ -2,6 +2,7 @@
 
 import math
 import unittest
+from typing import Any
 
 import numpy as np
 from numpy.testing import assert_allclose
@@ -36,6 +37,15 @@ class Modes(unittest.TestCase):
         for weight in (lambda x: math.exp(-x**2), lambda x: 2 * np.exp(-x * x)):
             hermite = rootnet.solve_modes(4, interval=(-math.inf, math.inf), p=weight, w=weight)
             assert_allclose(hermite.eigenvalues, 2 * K, atol=1e-9)
+
+    def test_no_imaginary_part_is_dropped(self) -> None:
+        problems: list[Any] = [{"q": lambda x: np.exp(1j * x)}, {"q": np.complex64(1j)}, {"left": np.array([1, 1j])},
+                               {"bloch_phase": np.complex128(1j)}]
+        for problem in problems:
+            with self.assertRaisesRegex(TypeError, "^rootnet: .*must be real"):
+                rootnet.solve_modes(interval=(0, 1), **problem)
+        with self.assertRaisesRegex(TypeError, "x must be real"):
+            rootnet.solve_modes(interval=(0, 1)).eigenfunction(0, np.array([0.5j]))
 
     def test_errors(self) -> None:
         with self.assertRaisesRegex(ValueError, "p must be positive"):

@@ -72,6 +72,32 @@ class LikeNumpy(unittest.TestCase):
                 rootnet.roots([1, 2, 3], threads=threads)
 
 
+class Arguments(unittest.TestCase):
+    def test_a_masked_coefficient_is_not_a_number(self) -> None:
+        masked: Any = np.ma.masked_array
+        for dtype in ("f8", "f4", "i8", "c16", "O"):
+            p = masked([1, -3, 2], [0, 1, 0], dtype)
+            calls: list[Any] = [rootnet.roots, rootnet.solve, rootnet.real_roots]
+            for call in calls:
+                with self.assertRaisesRegex(ValueError, "coefficient 1"):
+                    call(p)
+            whole = masked([1, -3, 2], [0, 0, 0], dtype)
+            assert_array_equal(rootnet.roots(whole), [1, 2])
+            for rows in (masked([whole, p]), [whole, p]):
+                assert_array_equal(rootnet.solve(rows).status, [Status.CONVERGED, Status.INVALID_INPUT])
+
+    def test_arrays_without_axes_are_numbers(self) -> None:
+        assert_array_equal(rootnet.roots([np.array(1.0), np.array(2e20)]), [-2e20])
+        assert_array_equal(rootnet.real_roots([1, 0, -1], np.array(0.0), Decimal("inf")), [1])
+
+    def test_bounds_must_be_real(self) -> None:
+        for low in (2j, np.complex128(2j), np.complex64(2j)):
+            with self.assertRaisesRegex(TypeError, "^rootnet: .*must be real"):
+                rootnet.real_roots([1, -1], low)
+            with self.assertRaisesRegex(TypeError, "^rootnet: .*must be real"):
+                rootnet.real_roots(polynomial.Chebyshev([1, 2], domain=[low, 1]))
+
+
 class Batches(unittest.TestCase):
     def test_every_layout_gives_the_roots_of_each_row(self) -> None:
         rng = np.random.default_rng(2)
@@ -202,7 +228,14 @@ class Series(unittest.TestCase):
         p = polynomial.Chebyshev([-3, 1])
         self.assertEqual((len(rootnet.real_roots(p)), rootnet.real_roots(p, high=np.inf).tolist()), (0, [3]))
 
+    def test_exact_complex_coefficients(self) -> None:
+        coef: Any = [Fraction(1, 4), 1j]
+        assert_array_equal(rootnet.roots(polynomial.Chebyshev(coef)), [0.25j])
+
     def test_bernstein(self) -> None:
+        assert_array_equal(rootnet.real_roots(rootnet.Bernstein([1, -1], ("2", "10")), 3), [6])
+        with self.assertRaisesRegex(ValueError, "two ends"):
+            rootnet.real_roots(rootnet.Bernstein([1, -1], (0, 1, 2)))  # type: ignore[arg-type]
         assert_array_equal(rootnet.real_roots(rootnet.Bernstein([1, -1, 1], (2, 6))), [4, 4])
         cube = [Fraction(comb(k, 3), comb(5, 3)) - Fraction(1, 27) for k in range(6)]
         assert_allclose(rootnet.real_roots(rootnet.Bernstein(cube)), [1 / 3], rtol=1e-15)

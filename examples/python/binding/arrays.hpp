@@ -87,6 +87,11 @@ struct BatchArrays {
   py::tuple all() const { return py::make_tuple(roots, radii, multiplicities, statuses); }
 };
 
+/// Without a `__reduce__` of its own, a class aborts the interpreter under pickle's protocols 0 and 1.
+inline void refuse_to_pickle(const py::object& self) {
+  throw py::type_error("rootnet: cannot pickle " + std::string(py::str(py::type::of(self).attr("__name__"))));
+}
+
 /// The same four for a single call.
 template <class Result>
 py::tuple to_tuple(const Result& result) {

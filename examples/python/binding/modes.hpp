@@ -22,16 +22,30 @@ using Modes = rootnet::Modes<double>;
 using Interval = std::array<double, 2>;
 using Condition = std::variant<std::string, std::array<double, 2>>;
 
+/// NumPy's complex numbers would convert too, by dropping their imaginary part.
+inline double real_value(const py::object& value) {
+  const bool is_plain = PyFloat_Check(value.ptr()) || PyLong_Check(value.ptr());
+  if (!is_plain && py::module_::import("numpy").attr("iscomplexobj")(value).cast<bool>())
+    throw py::type_error("rootnet: p, q and w must be real, but one is " + std::string(py::str(value)));
+  return py::float_(value);
+}
+
+inline py::object value_at(const py::object& f, double x) {
+  const py::float_ argument(x);
+  PyObject* const value = unless_exiting([&] { return PyObject_CallOneArg(f.ptr(), argument.ptr()); });
+  if (value == nullptr) throw py::error_already_set();
+  return py::reinterpret_steal<py::object>(value);
+}
+
 /// p, q or w, from a number or a function. The solver probes the ends and far out, where it expects the NaNs
 /// and the flags of IEEE arithmetic. Python raises instead, and NumPy reports to `range_errors`.
 inline std::function<double(double)> coefficient(const py::object& f, const Interval& ends,
                                                  const py::list& range_errors) {
-  if (PyCallable_Check(f.ptr()) == 0)
-    return [value = static_cast<double>(py::float_(f))](double /*x*/) { return value; };
+  if (PyCallable_Check(f.ptr()) == 0) return [value = real_value(f)](double /*x*/) { return value; };
   return [&](double x) {
     double value = std::numeric_limits<double>::quiet_NaN();
     try {
-      value = py::float_(f(x));
+      value = real_value(value_at(f, x));
     } catch (const py::error_already_set& error) {
       const bool is_undefined = error.matches(PyExc_ZeroDivisionError) ||
                                 (error.matches(PyExc_ValueError) && (x == ends[0] || x == ends[1]));
@@ -102,6 +116,7 @@ inline void add_modes(py::module_& core) {
                                    static_cast<int>(modes.status), modes.continuum, modes.bound_states,
                                    modes.extent);
            })
+      .def("__reduce__", refuse_to_pickle)
       .def("is_complex", &Modes::is_complex)
       .def("evaluate", evaluate);
   core.def("solve_modes", solve_modes);

@@ -41,7 +41,8 @@ py::object on_plain_polynomial(py::object p, const Solve& solve) {
   };
   if (py::isinstance<py::array>(p)) {
     const auto array = py::reinterpret_borrow<py::array>(p);
-    if (array.ndim() != 1) return py::none();
+    // A subclass may mean more than its data, as a masked array does.
+    if (Py_TYPE(p.ptr()) != py::detail::npy_api::get().PyArray_Type_ || array.ndim() != 1) return py::none();
     if (Array<double>::check_(array)) return finish(gathered<double>(array));
     if (Array<Complex>::check_(array)) return finish(gathered<Complex>(array));
     if (array.dtype().kind() != 'i') return py::none();

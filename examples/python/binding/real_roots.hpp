@@ -69,7 +69,7 @@ inline void add_real_roots(py::module_& core) {
       .value("bernstein", Basis::bernstein);
   py::class_<ExactSeries>(core, "ExactSeries")
       .def(py::init<Basis, const Texts&, const std::string&, const std::string&>())
-      .def("to_polynomial", rootnet::to_polynomial, py::call_guard<py::gil_scoped_release>());
+      .def("to_polynomial", rootnet::to_polynomial, py::call_guard<WithoutGil>());
 
   core.def("solve_real_floats",
            [](const DenseArray<double>& ascending, double low, double high, const Options& options) {

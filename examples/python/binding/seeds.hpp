@@ -34,11 +34,17 @@ NeuralSeeds train_seeds(const Array<T>& matrix, const std::vector<std::size_t>& 
 }
 
 inline void save(const NeuralSeeds& seeds, const std::filesystem::path& path) try {
-  const py::gil_scoped_release released;
+  const WithoutGil released;
   rootnet::save_model(seeds, path);
 } catch (const std::system_error& error) {
   PyErr_SetObject(PyExc_OSError, py::make_tuple(error.code().value(), error.what()).ptr());
   throw py::error_already_set();
+}
+
+/// What pickle does from protocol 2 on, for every protocol.
+inline py::tuple reduce(const py::object& seeds) {
+  return py::make_tuple(py::module_::import("copyreg").attr("__newobj__"),
+                        py::make_tuple(py::type::of(seeds)), seeds.attr("__getstate__")());
 }
 
 inline void add_seeds(py::module_& core) {
@@ -49,12 +55,14 @@ inline void add_seeds(py::module_& core) {
       .def_readonly("skipped_rows", &SeedReport::skipped_rows)
       .def_readonly("polygon_sweeps", &SeedReport::polygon_sweeps)
       .def_readonly("neural_sweeps", &SeedReport::neural_sweeps)
-      .def_readonly("declined_share", &SeedReport::declined_share);
+      .def_readonly("declined_share", &SeedReport::declined_share)
+      .def("__reduce__", refuse_to_pickle);
   py::class_<NeuralSeeds>(core, "NeuralSeeds",
                           "A network that predicts the roots of polynomials of one degree.")
       .def_property_readonly("degree", &NeuralSeeds::degree)
       .def_property_readonly("report", &NeuralSeeds::report)
       .def("save", save, py::arg("path"), "Writes a model file, which C++ and the command read too.")
+      .def("__reduce__", reduce)
       .def(py::pickle([](const NeuralSeeds& seeds) { return rootnet::model_to_json(seeds); },
                       [](const std::string& text) { return rootnet::model_from_json<NeuralSeeds>(text); }));
 
@@ -62,7 +70,7 @@ inline void add_seeds(py::module_& core) {
   core.def("train_complex_seeds", train_seeds<Complex>);
   core.def("pretrained_seeds", rootnet::pretrained_seeds, py::return_value_policy::copy);
   core.def("load_seeds", rootnet::load_model<NeuralSeeds>, py::arg("path"), "Reads a model file.",
-           py::call_guard<py::gil_scoped_release>());
+           py::call_guard<WithoutGil>());
 }
 
 }  // namespace binding

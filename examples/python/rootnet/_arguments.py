@@ -14,7 +14,7 @@ from . import _core
 Array = NDArray[Any]
 
 LARGEST_EXACT_INTEGER = 2**53
-FLOATS = float, complex, np.float16, np.float32, np.complex64
+FLOATS = float, np.float16, np.float32
 INTEGERS = int, np.integer
 SINGLE_PRECISION = "efF"  # float16, float32 and complex64
 
@@ -29,15 +29,38 @@ def options(threads: int = 1, backward_stable: bool = False, rtol: float = 0, at
     return _core.Options(natural("threads", threads), backward_stable, rtol, atol)
 
 
+def real(name: str, x: Any) -> Any:
+    """NumPy's complex numbers would pass for floats, without their imaginary part."""
+    if np.iscomplexobj(x):
+        raise TypeError(f"rootnet: {name} must be real, not {x!r}")
+    return x
+
+
+def bound(x: Any) -> Any:
+    """An end of an interval or a domain, as a scalar that the library can read."""
+    x = scalar(real("a bound", x))
+    return float(x) if isinstance(x, Decimal) and x.is_infinite() else x
+
+
+def scalar(x: Any) -> Any:
+    """The number in an array without axes, and NaN for one that is masked."""
+    if not isinstance(x, np.ndarray) or x.ndim != 0:
+        return x
+    return math.nan if getattr(x, "mask", False) else x[()]
+
+
+def is_real_double(x: object) -> bool:
+    return isinstance(x, FLOATS) or (isinstance(x, INTEGERS) and abs(int(x)) <= LARGEST_EXACT_INTEGER)
+
+
 def is_double(x: object) -> bool:
     """Whether a double, or a pair of them, holds the number."""
-    if isinstance(x, FLOATS):
-        return True
-    return isinstance(x, INTEGERS) and abs(int(x)) <= LARGEST_EXACT_INTEGER
+    return is_real_double(x) or isinstance(x, (complex, np.complex64))
 
 
 def text(x: Any) -> str:
     """A number as the library reads it exactly. Infinities and NaNs get their names."""
+    x = scalar(x)
     if isinstance(x, (str, Decimal)):
         return str(x)
     if isinstance(x, (Integral, np.bool_)):
@@ -51,16 +74,26 @@ def text(x: Any) -> str:
     raise TypeError(f"rootnet: {x!r} is not a number of a type that can be taken exactly")
 
 
-def complex_text(real: Any, imag: Any) -> str:
-    return f"{text(real)}{'-' if imag < 0 else '+'}{text(abs(imag))}i"
+def complex_text(re: Any, im: Any) -> str:
+    return f"{text(re)}{'-' if im < 0 else '+'}{text(abs(im))}i"
 
 
 def texts(numbers: Array) -> list[str]:
     return [text(x) for x in numbers.flat]
 
 
+def unmasked(p: Any) -> Any:
+    """Puts NaN for each masked coefficient, also in a list of rows. NumPy would use the value beneath."""
+    if isinstance(p, np.ma.MaskedArray) and p.dtype.kind != "V" and np.any(p.mask):
+        return np.where(p.mask, np.array(math.nan, p.dtype if p.dtype.kind in "fc" else object), p.data)
+    if isinstance(p, (list, tuple)) and np.ma.MaskedArray in map(type, p):
+        return [unmasked(row) for row in p]
+    return p
+
+
 def coefficients(p: Any) -> tuple[Array, bool]:
     """An array of float64 or complex128 if those hold p, else of objects; and whether p is in single precision."""
+    p = unmasked(p)
     a = np.atleast_1d(np.asarray(p))
     if a.dtype.kind not in "biufcOU":
         raise TypeError(f"rootnet: coefficients must be numbers, not {a.dtype}")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Array, natural
+from ._arguments import Array, natural, real
 from ._results import Status
 
 Coefficient = Union[float, Callable[[float], float]]
@@ -30,7 +30,7 @@ class Modes:
 
     def eigenfunction(self, k: int, x: ArrayLike, *, derivative: bool = False) -> Any:
         """Its values at x, orthonormal under the weight w. Only a Bloch wave can be complex."""
-        points = np.asarray(x, float)
+        points = np.asarray(real("x", x), float)
         values = self._found.evaluate(natural("k", k), points, derivative).reshape(points.shape)
         return (values if self._found.is_complex() else values.real.copy())[()]
 
@@ -48,6 +48,8 @@ def solve_modes(count: int = 1, *, interval: tuple[float, float], p: Coefficient
         raise ValueError("rootnet: ask for the modes below a limit or for a count of them, not both")
     if bloch_phase is not None and (left, right) != ("auto", "auto"):
         raise ValueError("rootnet: a Bloch phase takes the place of the conditions at the ends")
+    for value in interval, left, right, bloch_phase, below, breakpoints:
+        real("a bound, a condition or a phase", value)
     range_errors: list[str] = []
     with np.errstate(all="ignore", over="call", under="call", call=lambda kind, _: range_errors.append(kind)):
         found = _core.solve_modes((p, q, w), range_errors, interval, left, right, breakpoints, bloch_phase,

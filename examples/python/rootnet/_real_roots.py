@@ -6,16 +6,17 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arguments import Array, ascending_rows, coefficients, is_double, options, text, texts
+from ._arguments import Array, ascending_rows, bound, coefficients, is_real_double, options, text, texts
 from ._results import Solution, Status, many, one, require_values
 from ._roots import exact, is_exact, is_single
-from ._series import SERIES_ON_DOMAIN, exact_series, native_basis, polynomials
+from ._series import SERIES_ON_DOMAIN, Bernstein, domain_of, exact_series, native_basis, polynomials
 
 
 def solve_series(p: Any, basis: _core.Basis) -> Solution:
     c = coefficients(p.coef)[0]
-    if c.dtype == float and all(map(is_double, p.domain)):
-        return one(_core.solve_float_series(basis, c, p.domain[0], p.domain[1]))
+    domain = domain_of(p)
+    if c.dtype == float and all(map(is_real_double, domain)):
+        return one(_core.solve_float_series(basis, c, *domain))
     return one(_core.solve_exact_series(exact_series(p, basis)))
 
 
@@ -36,7 +37,7 @@ def solve_row_by_row(rows: Array, low: str, high: str, settings: _core.Options) 
 
 
 def solve_on(a: Any, low: Any, high: Any, settings: _core.Options, details: bool) -> Solution:
-    if not is_exact(a) and a.dtype == float and is_double(low) and is_double(high):
+    if not is_exact(a) and a.dtype == float and is_real_double(low) and is_real_double(high):
         if is_single(a):
             return one(_core.solve_real_floats(a[::-1], low, high, settings))
         return many(_core.solve_real_rows(ascending_rows(a), low, high, settings, details), a.shape[:-1])
@@ -46,8 +47,10 @@ def solve_on(a: Any, low: Any, high: Any, settings: _core.Options, details: bool
 
 
 def interval(p: Any, low: Any, high: Any) -> tuple[Any, Any]:
-    usual = sorted(getattr(p, "domain")) if isinstance(p, SERIES_ON_DOMAIN) else (-math.inf, math.inf)
-    return usual[0] if low is None else low, usual[1] if high is None else high
+    usual = domain_of(p) if isinstance(p, SERIES_ON_DOMAIN) else (-math.inf, math.inf)
+    if not isinstance(p, Bernstein) and usual[0] > usual[1]:  # NumPy's domains may run backward
+        usual = usual[::-1]
+    return usual[0] if low is None else bound(low), usual[1] if high is None else bound(high)
 
 
 def solve_real(p: Any, low: Any = None, high: Any = None, *, rtol: float = 0, atol: float = 0,
@@ -69,7 +72,7 @@ def real_roots(p: Any, low: Any = None, high: Any = None, *, threads: int = 1) -
     By default the interval is the whole line, but the domain of a Chebyshev, Legendre or Bernstein series.
     """
     ends = -math.inf if low is None else low, math.inf if high is None else high
-    if threads == 1 and is_double(ends[0]) and is_double(ends[1]):
+    if threads == 1 and is_real_double(ends[0]) and is_real_double(ends[1]):
         plain = _core.plain_real_roots(p, *ends)
         if plain is not None:
             return plain

@@ -8,7 +8,7 @@ import numpy as np
 from numpy import polynomial
 
 from . import _core
-from ._arguments import coefficients, complex_text, text, texts
+from ._arguments import bound, coefficients, complex_text, text, texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,12 @@ SERIES = (Bernstein, *TO_POWERS)
 SERIES_ON_DOMAIN = (Bernstein, polynomial.Chebyshev, polynomial.Legendre)
 
 
+def domain_of(p: Any) -> tuple[Any, Any]:
+    if len(p.domain) != 2:
+        raise ValueError(f"rootnet: the domain of a series must have two ends, but it is {p.domain!r}")
+    return bound(p.domain[0]), bound(p.domain[1])
+
+
 def native_basis(p: Any) -> Optional[_core.Basis]:
     """The library's name for the basis, if it can take the series as it is."""
     if isinstance(p, Bernstein):
@@ -40,13 +46,15 @@ def native_basis(p: Any) -> Optional[_core.Basis]:
     if not isinstance(p, (polynomial.Chebyshev, polynomial.Legendre)):
         return None
     series: Any = p
-    if np.iscomplexobj(series.coef) or series.window.tolist() != [-1, 1] or not series.domain[0] < series.domain[1]:
+    low, high = domain_of(p)
+    is_complex = any(map(np.iscomplexobj, series.coef)) if series.coef.dtype == object else np.iscomplexobj(series.coef)
+    if is_complex or series.window.tolist() != [-1, 1] or not low < high:
         return None
     return _core.Basis.chebyshev if isinstance(p, polynomial.Chebyshev) else _core.Basis.legendre
 
 
 def exact_series(p: Any, basis: _core.Basis) -> _core.ExactSeries:
-    return _core.ExactSeries(basis, texts(coefficients(p.coef)[0]), text(p.domain[0]), text(p.domain[1]))
+    return _core.ExactSeries(basis, texts(coefficients(p.coef)[0]), *map(text, domain_of(p)))
 
 
 def fraction(x: Any) -> Fraction:
