@@ -17,6 +17,24 @@ void for_each_form(const Fit& fit, const auto& check) {
   check(Equations{fit});
 }
 
+Fit fit_of(const Curve& curve, const Complexes& truth, double from, double to, double noise) {
+  return differentiate(curve_fit(curve, truth, from, to, noise));
+}
+
+constexpr double unix_time = 1.7e9;
+
+Complex pulse(const Complexes& p, double t) {
+  return p[0] * std::exp(-(t - p[1]) * (t - p[1]) / (p[2] * p[2]));
+}
+Complex decay(const Complexes& p, double t) { return p[0] * std::exp(-p[1] * t) + p[2]; }
+Complex line(const Complexes& p, double t) { return p[0] + p[1] * t; }
+
+/// How far the standard errors by differences are from those by the Jacobian.
+double error_by_differences(const Fit& fit, const VectorXd& x) {
+  const VectorXd found = uncertainty_of(Residuals{fit.residuals}, x).standard_errors;
+  return relative_error(found, uncertainty_of(fit, x).standard_errors);
+}
+
 }  // namespace
 
 TEST_CASE("bounded fits meet the Karush-Kuhn-Tucker conditions, and never leave their box") {
@@ -113,6 +131,59 @@ TEST_CASE("parameters that the data do not determine have infinite errors, and s
     CHECK(found.degrees_of_freedom == 2);
   });
   CHECK(uncertainty_of(rosenbrock(), VectorXd{{1, 1}}).standard_errors[0] == infinity);  // no spare data
+}
+
+TEST_CASE("standard errors by differences survive a poor condition") {
+  // Over t = 0..30 in steps of 1, the sum of (t - 15)^2 is 2480.
+  const Fit drift = fit_of(line, {5 - 0.3 * unix_time, 0.3}, unix_time, unix_time + 30, 0.01);
+  const Uncertainty found =
+      uncertainty_of(Residuals{drift.residuals}, VectorXd{{5 - 0.3 * unix_time, 0.3}}, {.known_noise = true});
+  CHECK(relative_error(found.standard_errors, VectorXd{{unix_time, 1}} / std::sqrt(2480)) < 1e-4);
+  CHECK(found.degrees_of_freedom == 29);
+}
+
+TEST_CASE("standard errors by differences survive rounding") {
+  const Fit on_a_carrier = fit_of(decay, {0.02, 4, 9.19e9}, 0, 1, 1e-3);
+  CHECK(error_by_differences(on_a_carrier, VectorXd{{0.02, 4, 9.19e9}}) < 0.02);
+
+  const Fit narrow = fit_of(pulse, {2, unix_time, 1e-3}, unix_time - 5e-3, unix_time + 5e-3, 0.01);
+  CHECK(error_by_differences(narrow, VectorXd{{2, unix_time, 1e-3}}) < 1e-6);
+
+  const Curve in_floats = [](const Complexes& p, double t) {
+    return Complex(static_cast<float>(decay(p, t).real()), decay(p, t).imag());
+  };
+  for (int k = 0; k < 20; ++k) {
+    const double rate = 3 + k / 10.0;
+    CHECK(error_by_differences(fit_of(in_floats, {2, rate, 1}, 0, 1, 1e-3), VectorXd{{2, rate, 1}}) < 0.01);
+  }
+}
+
+TEST_CASE("a minimum on a bound is confirmed under heavy rounding") {
+  for (int k = 1; k <= 10; ++k) {
+    CAPTURE(k);
+    const double slope = 0.3 + k / 100.0;
+    const Fit drift = fit_of(line, {5 - 0.3 * unix_time, 0.3}, unix_time, unix_time + 10, 0);
+    VectorXd x{{0, slope}};
+    CHECK(LevenbergMarquardt{.lower = VectorXd{{-infinity, slope}}}.minimize(drift, x).converged());
+    CHECK(std::abs(x[0] + slope * (unix_time + 5) - 6.5) < 1e-3);  // the lines cross in the middle
+
+    const Fit narrow = fit_of(pulse, {2, unix_time, 0.01}, unix_time - 0.05, unix_time + 0.05, 0.01);
+    const LevenbergMarquardt lm{.upper = VectorXd{{1.8, unix_time - k * 3e-4, infinity}}};
+    VectorXd expected{{2, unix_time, 0.008}};
+    x = expected;
+    CHECK(lm.minimize(narrow, expected).converged());
+    CHECK(lm.minimize(Residuals{narrow.residuals}, x).converged());
+    CHECK(relative_error(x, expected) < 1e-4);
+  }
+}
+
+TEST_CASE("a plateau that ends at a bound is no minimum") {
+  const Curve growth = [](const Complexes& p, double year) { return p[0] * std::exp(p[1] * year); };
+  const double amplitude = 3 * std::exp(-60);
+  const LevenbergMarquardt lm{.lower = VectorXd{{0, -0.03}}, .upper = VectorXd{{3 * amplitude, 0.027}}};
+  VectorXd x{{0, 0}};
+  CHECK(lm.minimize(fit_of(growth, {amplitude, 0.03}, 2000, 2024, 0.01), x).converged());
+  CHECK(x == lm.upper);
 }
 
 TEST_CASE("bad fits are refused") {

@@ -69,7 +69,9 @@ class DampedDescent {
     uniform_ = false;
     damping_ = least_damping;
     if (damped_step()) return true;
-    if (within_noise_ && !history_.ran_away(here_.x)) criterion_ = Criterion::rounding;
+    if (within_noise_ && beats_the_noise()) return restart();
+    const bool stationary = remaining_ <= double_epsilon * here_.cost && pivot_ >= model_.resolution();
+    if (within_noise_ && (stationary || !history_.ran_away(here_.x))) criterion_ = Criterion::rounding;
     return false;
   }
 
@@ -88,9 +90,11 @@ class DampedDescent {
     if (!met && barred_) return Stop::not_finite;
     // A sound model that the cost does not follow means noise or a wrong Jacobian.
     if ((!met && pivot_ * fading() >= 1e-3) || ++surveys_ > max_surveys) return Stop::stalled;
+    const double cost_before = here_.cost;
     const Finding finding = Survey(problem_, history_).run(here_.x, here_.cost);
     if (finding == Finding::lower_point) {
       model_.evaluate(here_);
+      if (goes_in_circles(cost_before) && vouched) return criterion_;
       restart();
       return keep_iterating;
     }
@@ -240,8 +244,7 @@ class DampedDescent {
     pivot_ = std::isnan(predicted) ? 0 : model_.weakest_pivot();
     criterion_ = criterion_met(predicted);
     remaining_ = predicted;
-    // Rounding inside the objective may be far above that of x. This much is put down to it.
-    within_noise_ = predicted <= std::max(cost_noise_, 1e-8 * here_.cost) ||
+    within_noise_ = predicted <= std::max(cost_noise_, negligible()) ||
                     (predicted > 0 && vanished() &&
                      is_small_step(here_.x, trial_.x, options_.step_tolerance, history_.largest_sizes()));
     if (criterion_ == Criterion::none) {
@@ -258,9 +261,26 @@ class DampedDescent {
     model_.evaluate(trial_);
     const double least_decrease = within_noise_ ? -std::max(cost_noise_, 1e-12 * here_.cost) : predicted / 10;
     if (!(here_.cost - trial_.cost >= least_decrease)) return false;
+    // A step that a bound cut short can promise nothing, and still lead off a plateau.
+    if (criterion_ == Criterion::rounding && here_.cost - trial_.cost > std::max(cost_noise_, negligible()))
+      criterion_ = Criterion::none;
     std::swap(here_, trial_);
     return undamped_ = criterion_ == Criterion::none;
   }
+
+  // The rounding error is only estimated, so the plain undamped step gets a trial before it is put down to
+  // that. Returns whether it was taken.
+  bool beats_the_noise() {
+    const double predicted = model_.step(here_.x, 0, scales_, problem_.box, trial_.x);
+    if (std::isnan(predicted)) return false;
+    model_.evaluate(trial_);
+    if (!(here_.cost - trial_.cost > std::max(predicted / 2, negligible()))) return false;
+    std::swap(here_, trial_);
+    return true;
+  }
+
+  // Rounding inside the objective may be far above that of x. This much of the cost is put down to it.
+  [[nodiscard]] double negligible() const { return 1e-8 * here_.cost; }
 
   void forget_undamped_steps() {
     anderson_.forget();
@@ -274,6 +294,13 @@ class DampedDescent {
       if (effect < 1e-8 * std::sqrt(here_.cost) && !problem_.box.fixes(i)) return false;
     }
     return true;
+  }
+
+  // The last steps ignore rounding errors, and so may undo what each survey gains from them. Their estimate
+  // comes from the Jacobian, which may be wrong, so the gain must be slight as well.
+  bool goes_in_circles(double cost_before_survey) {
+    const bool no_lower = std::exchange(surveyed_cost_, here_.cost) - here_.cost <= negligible();
+    return no_lower && cost_before_survey - here_.cost <= std::min(cost_noise_, 1e-5 * here_.cost);
   }
 
   [[nodiscard]] bool vanished() const { return here_.cost <= 1e-12 * history_.first_cost(); }
@@ -337,6 +364,7 @@ class DampedDescent {
   bool hindered_ = false,
        barred_ = false;  // some damped step, and the shortest, met a cost that is not finite
   int surveys_ = 0;
+  double surveyed_cost_ = infinity;  // at the lower point that the last survey found
 };
 
 }  // namespace rootnet::detail::opt

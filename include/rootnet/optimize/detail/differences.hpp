@@ -30,6 +30,28 @@ class Differences {
     return jacobian;
   }
 
+  /// Up to 14 digits, for a first call. The steps depend on the rounding error, and that on the slopes, so it
+  /// takes two passes. A third, with half the steps, measures the error.
+  Eigen::MatrixXd finest(const Eigen::VectorXd& x, const Eigen::VectorXd& value) {
+    largest_magnitude_ = 1000 * length_of(value);  // as a run would have seen, to judge what may be noise
+    fine(x, value);
+    enough_ = 1e-13;
+    Eigen::MatrixXd jacobian = fine(x, value);
+    Eigen::VectorXd change(value.size());
+    for (Eigen::Index i = 0; i < x.size(); ++i) {
+      const double length = length_of(&jacobian(0, i), value.size());
+      if (length == 0) continue;
+      change.setZero();
+      if (steps_[i] > 0) differentiate(i, steps_[i] / 2, value, change.data());
+      add_multiple(change.data(), -1, &jacobian(0, i), value.size());
+      measured_error_ = std::max(measured_error_, all_finite(change) ? length_of(change) / length : 1);
+    }
+    return jacobian;
+  }
+
+  /// The largest relative error of a column from `finest`.
+  [[nodiscard]] double measured_error() const { return measured_error_; }
+
   /// About 7 digits, from one call for each parameter whose step has an effect of a plausible size.
   Eigen::MatrixXd rough(const Eigen::VectorXd& x, const Eigen::VectorXd& value) {
     constexpr double shortening = 0x1p-14;  // a first-order formula wants sqrt(epsilon), not its fifth root
@@ -96,6 +118,13 @@ class Differences {
     return steps_[i] > 0 ? steps_[i] : 0x1p-12 * size_of(i);
   }
 
+  [[nodiscard]] double shortest_step(Eigen::Index i) const {
+    return std::max(2 * double_epsilon * std::abs(point_[i]), 1e-300);
+  }
+
+  // With such a step, x + step is exact.
+  static double power_of_two_below(double length) { return std::ldexp(1.0, std::ilogb(length)); }
+
   Eigen::VectorXd value_at(Eigen::Index i, double moved, Eigen::Index size) {
     std::swap(point_[i], moved);
     Eigen::VectorXd value = function_(point_);
@@ -109,13 +138,12 @@ class Differences {
     const double longest =
         std::min(std::max(box_.high(i) - x, x - box_.low(i)) / 4, farthest_probe * size_of(i));
     if (longest == 0) return;
-    LengthSearch search(first_step(i), std::max(2 * double_epsilon * std::abs(x), 1e-300), longest);
+    LengthSearch search(first_step(i), shortest_step(i), longest);
     Stencil now;
     double step = 0;
     bool flat = false;  // some step has changed nothing
     for (double factor = 0; factor < 1.0 / 3 || factor > 3;) {
-      const double last_step =
-          std::exchange(step, std::ldexp(1.0, std::ilogb(search.length())));  // x + step is exact
+      const double last_step = std::exchange(step, power_of_two_below(search.length()));
       const Stencil last = std::exchange(now, differentiate(i, step, value, column));
       // A formula's error falls with the step. What does not is noise, as from an ODE solver.
       if (step < last_step && last.coarseness(noise_) > 0 && last.coarseness(noise_) < 0.1 &&
@@ -134,6 +162,7 @@ class Differences {
       std::fill_n(column, value.size(), 0.0);
       now = {};
     }
+    if (now.finite() && now.signal() > 0) sharpen(i, step, now, value, column);
     const bool found = now.finite() && now.signal() > 0 && now.coarseness(0) < 0.5;
     smooth_ = smooth_ && found;
     steps_[i] = found ? step : 0;
@@ -141,21 +170,37 @@ class Differences {
     bends_[i] = found ? std::sqrt(now.second) / step : 0;
   }
 
+  // The rounding error is taken to be that of x. But a model may subtract the centre of a narrow peak
+  // exactly, and then bears a far shorter step. The higher differences of a very short one bound the true
+  // error, given enough residuals to rule out chance.
+  void sharpen(Eigen::Index i, double& step, Stencil& now, const Eigen::VectorXd& value, double* column) {
+    constexpr Eigen::Index min_residuals = 5;
+    constexpr double tolerable_coarseness = 0.01;  // 8 digits
+    if (value.size() < min_residuals || now.coarseness(0) < tolerable_coarseness) return;
+    const double shortest = power_of_two_below(std::max(step / 256, shortest_step(i)));
+    Eigen::VectorXd unused(value.size());
+    const Stencil probe = differentiate(i, shortest, value, unused.data());
+    if (!(probe.finite() && probe.signal() > 0 && probe.coarseness(0) < now.coarseness(0) / 4)) return;
+    const double factor = step_factor(now, probe.higher);
+    if (!(factor < 1)) return;
+    step = power_of_two_below(std::max(factor * step, shortest));
+    now = differentiate(i, step, value, column);
+  }
+
   // The change of step that balances the error of the formula against that of rounding.
   [[nodiscard]] double step_factor(const Stencil& stencil, double noise) const {
-    constexpr double enough = 1e-11;
     if (!stencil.finite()) return 0;
     const double rounding = noise / stencil.signal();
     if (!(rounding < 0.01)) return std::numeric_limits<double>::infinity();
     // A parabola has no formula error, but far out its rise drowns the slope.
-    if (stencil.second > std::max(1e16 * magnitude_, stencil.first) && magnitude_ > 0 && rounding < enough)
+    if (stencil.second > std::max(1e16 * magnitude_, stencil.first) && magnitude_ > 0 && rounding < enough_)
       return std::sqrt(1e10 * magnitude_ / stencil.second);
     const double coarseness = stencil.coarseness(noise);
     const double truncation = coarseness * coarseness * coarseness * coarseness;
-    if (rounding + truncation <= enough) return 1;
+    if (rounding + truncation <= enough_) return 1;
     if (coarseness > 0.5 && rounding < 1e-4) return 0;
     const double to_enough =
-        stencil.first > stencil.second ? 10 * rounding / enough : std::sqrt(10 * rounding / enough);
+        stencil.first > stencil.second ? 10 * rounding / enough_ : std::sqrt(10 * rounding / enough_);
     return std::min(std::pow(rounding / truncation, 0.2), to_enough);
   }
 
@@ -195,6 +240,8 @@ class Differences {
   Eigen::VectorXd slopes_, bends_;  // the norm of each first derivative, and the root of that of each second
   double magnitude_ = 0, largest_magnitude_ = 0;  // of the value
   bool smooth_ = true;
+  double enough_ = 1e-11;  // the relative error at which the search for a step ends
+  double measured_error_ = 0;
   double noise_ = 0;
   double hidden_noise_ = 0;  // what has been seen beyond rounding, as a share of the magnitude
 };

@@ -34,6 +34,8 @@ class GaussNewton {
   virtual bool linearize(const Evaluation& point) = 0;
   /// Asks for better derivatives from now on. Returns false if they were already the best.
   virtual bool refine() { return false; }
+  /// For a single `linearize`, with no run before it: asks for the best derivatives at any cost.
+  virtual void spare_no_calls() {}
   /// Moves the end of the last step so as to cancel the error of the model there, if that error is known.
   virtual bool correct(const Evaluation& /*from*/, const Evaluation& /*to*/, Eigen::VectorXd& /*change*/) {
     return false;

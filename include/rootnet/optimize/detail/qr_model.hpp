@@ -36,6 +36,9 @@ inline void fold_rows(Eigen::MatrixXd& triangle, Eigen::MatrixXd& rows, Eigen::I
   }
 }
 
+/// The relative error of a column of J that comes from a formula.
+inline constexpr double exact_column_error = 1e-14;
+
 /// The model from residuals and a Jacobian, as |z + R u|^2 / 2 with J = QR and z = Q'r. Forming J'J would
 /// square the condition number.
 class QrModel : public GaussNewton {
@@ -104,7 +107,7 @@ class QrModel : public GaussNewton {
   virtual Eigen::MatrixXd differentiate(const Evaluation& point) {
     return jacobian_at_(point.x, point.residuals.size());
   }
-  [[nodiscard]] virtual double column_error() const { return 1e-14; }
+  [[nodiscard]] virtual double column_error() const { return exact_column_error; }
 
   // A column that depends on the others leaves a pivot of pure error, which would send the step anywhere.
   void drop_dependent_pivots() {
@@ -179,16 +182,23 @@ class DifferencedModel final : public QrModel {
       : QrModel(residuals, {}), differences_(residuals, box) {}
 
   bool refine() override { return !std::exchange(fine_, true); }
+  void spare_no_calls() override { fine_ = finest_ = true; }
   [[nodiscard]] bool smooth() const override { return differences_.smooth(); }
 
  private:
   Eigen::MatrixXd differentiate(const Evaluation& point) override {
+    if (finest_) return differences_.finest(point.x, point.residuals);
     return fine_ ? differences_.fine(point.x, point.residuals) : differences_.rough(point.x, point.residuals);
   }
-  [[nodiscard]] double column_error() const override { return fine_ ? 3e-11 : 1e-7; }
+  [[nodiscard]] double column_error() const override {
+    constexpr double fine_error = 3e-11;
+    // An error that was measured needs less of a margin than one that is assumed.
+    if (finest_) return std::clamp(differences_.measured_error() / 10, exact_column_error, fine_error);
+    return fine_ ? fine_error : 1e-7;
+  }
 
   Differences differences_;
-  bool fine_ = false;
+  bool fine_ = false, finest_ = false;
 };
 
 }  // namespace rootnet::detail::opt

@@ -37,7 +37,7 @@ ROOTNET_DECL Uncertainty uncertainty_at(const Problem& fit, const Eigen::VectorX
   if (fit.box.excludes(x)) throw std::invalid_argument("rootnet: x is outside the bounds");
   const std::unique_ptr<GaussNewton> model = model_of(fit);
   Evaluation point{x};
-  model->refine();
+  model->spare_no_calls();
   model->evaluate(point);
   if (!std::isfinite(point.cost) || !model->linearize(point) || !model->factor(fit.box))
     throw std::invalid_argument("rootnet: the residuals or their derivatives are not finite at x");
