@@ -52,7 +52,7 @@ class Reading(CommandCase):
 
     def test_a_mistyped_first_value_is_no_title(self) -> None:
         for cell in ("\uff11", "\uff0d\uff11\uff0e\uff15", "\u0661", "\u0967", "\u00bd", "\u20131", "\u200e-1",
-                     "\u20ac1", "~1.5", "pi", "<NA>"):
+                     "\u20ac1", "~1.5", "pi", "<NA>", "Infinity", "missing"):
             self.check_refused("solve -d", f"{cell}\n-3\n2\n", "is not a number")
             self.check_refused("solve -d", f"{cell},{cell}\n1.5,-3\n", "line 1, column 1")
         for cell in ("sqrt(2)", "np.float64(1.5)", "a=1", "Err:502"):

@@ -48,7 +48,8 @@ inline bool is_number(std::string_view cell) {
 
 /// Whether the cell is a number, a mistyped one, or a mark for a missing one.
 inline bool may_be_value(std::string_view cell) {
-  static const std::regex value(R"([-+.(\[~]*\d\S*|[ -@]*\d[ -@]*|[-+<]?(n/?a|nan|null|none|inf|pi)>?|[-?])");
+  static const std::regex value(
+      R"([-+.(\[~]*\d\S*|[ -@]*\d[ -@]*|[-+<]?(n/?a|nan|null|none|inf(inity)?|missing|pi)>?|[-?])");
   const std::string text = lower_case(with_ascii_numerals(cell.substr(0, 100)));
   return std::regex_match(text, value) || (cell.size() > 1 && is_number(cell));
 }

@@ -1,9 +1,8 @@
 // A line or a column that holds numbers is never dropped, added or reinterpreted on a guess. Each delimiter
 // is tried on the top of the file, and where two readings are plausible the user is asked.
 
-#include "layout.hpp"
-
 #include <toolkit/numbers.hpp>
+#include <toolkit/reader/layout.hpp>
 
 namespace toolkit {
 namespace {
