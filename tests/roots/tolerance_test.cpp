@@ -118,3 +118,18 @@ TEST_CASE("an overflowing root that the tolerance could bring back gives no verd
   CHECK(stability(p, UnitCircle{}) == Stability::outside);
   CHECK(stability(p, UnitCircle{}, {.tolerance = {.absolute = 1e11}}) == Stability::boundary);
 }
+
+TEST_CASE("a stop at any point of a solve with a tolerance leaves no disc that claims a proof") {
+  const auto p = Polynomial<double>::from_roots({-0.1, -0.1, -0.1, -2, 3});
+  int calls = 0;
+  int allowed = std::numeric_limits<int>::max();
+  const Options options{.progress = [&](const Progress&) { return ++calls <= allowed; },
+                        .tolerance = {.relative = 1e-15}};
+  REQUIRE(solve(p, options).status == Status::converged);
+  for (allowed = calls - 1; allowed >= 0; --allowed) {
+    calls = 0;
+    const auto result = solve(p, options);
+    CHECK(result.status == Status::cancelled);
+    CHECK(std::ranges::all_of(result.radii, [](double radius) { return std::isinf(radius); }));
+  }
+}

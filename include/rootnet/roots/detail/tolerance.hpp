@@ -31,20 +31,10 @@ class Widening {
     for (std::size_t k = 0; k <= n_; ++k)
       errors_[k] = modulus_of(k) * state.goal.relative_tolerance + state.goal.absolute_tolerance;
     for (std::size_t i = 0; i < n_; ++i) roots_[i] = {i, i, false, false, {}};
-    for (std::size_t i = 0; i < n_; ++i) {
-      const FineNode image(conj(nodes_[i].exact));
-      for (std::size_t j = 0; j < n_ && state.input.is_real(); ++j) {
-        if ((image - nodes_[j]).is_zero()) roots_[i].mirror = j;
-      }
-    }
-    for (std::size_t i = 0; i < n_; ++i) {
-      for (std::size_t j = 0; j < i; ++j) {
-        if ((nodes_[i] - nodes_[j]).is_zero()) join(i, j);
-      }
-    }
   }
 
   ROOTNET_COLD void run() {
+    pair_up();
     for (bool has_joined = true; has_joined;) {
       for (std::size_t i = 0; i < n_; ++i) {
         if (!state_.job.team.keep_going()) return;
@@ -56,11 +46,12 @@ class Widening {
       for (const bool swallow : {false, true}) {
         if (has_joined) break;
         for (std::size_t i = 0; i < n_; ++i) {
-          if (is_open_group(i) && roots_[i].was_tried)
+          if (is_open_group(i) && roots_[i].was_tried && state_.job.team.keep_going())
             has_joined = (swallow ? swallow_nearest(i) : join_connected(i)) || has_joined;
         }
       }
     }
+    if (state_.job.team.cancelled()) return;
     for (std::size_t i = 0; i < n_; ++i) state_.discs[i] = roots_[roots_[i].group].circle;
   }
 
@@ -81,6 +72,21 @@ class Widening {
 
   int bits() const { return state_.goal.digits + 16; }
   bool is_open_group(std::size_t i) const { return roots_[i].group == i && !roots_[i].has_circle; }
+
+  /// Finds each root's conjugate, and joins equal roots.
+  ROOTNET_COLD void pair_up() {
+    for (std::size_t i = 0; i < n_ && state_.job.team.keep_going(); ++i) {
+      const FineNode image(conj(nodes_[i].exact));
+      for (std::size_t j = 0; j < n_ && state_.input.is_real(); ++j) {
+        if ((image - nodes_[j]).is_zero()) roots_[i].mirror = j;
+      }
+    }
+    for (std::size_t i = 0; i < n_ && state_.job.team.keep_going(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        if ((nodes_[i] - nodes_[j]).is_zero()) join(i, j);
+      }
+    }
+  }
 
   ROOTNET_COLD void join(std::size_t i, std::size_t j) {
     for (int side = 0; side < 2; ++side, i = roots_[i].mirror, j = roots_[j].mirror) {
