@@ -13,8 +13,4 @@
 #include <rootnet/exact/solve.hpp>
 #include <rootnet/roots.hpp>
 
-#if !defined(ROOTNET_SEPARATE_COMPILATION)
-#include <rootnet/exact/detail/definitions.hpp>
-#endif
-
 #include <rootnet/core/detail/epilogue.hpp>

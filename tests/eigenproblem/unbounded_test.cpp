@@ -134,8 +134,8 @@ TEST_CASE("an infinite end takes a condition only if 1 / p and w are both integr
   // With p = x^a and w = x^b, y is a power of x times a Bessel function of x^-g.
   for (const auto& [a, b] : {std::pair{0.9, -3.0}, {1.0, -3.0}, {2.0, -12.0}, {3.0, 0.0}, {2.0, -0.5}}) {
     for (const bool neumann : {false, true}) {
-      Problem problem{.p = [a = a](double x) { return std::pow(x, a); },
-                      .w = [b = b](double x) { return std::pow(x, b); },
+      Problem problem{.p = [power = a](double x) { return std::pow(x, power); },
+                      .w = [power = b](double x) { return std::pow(x, power); },
                       .interval = {1, infinity}};
       if (neumann) problem.right = Neumann{};
       const double g = (a - b - 2) / 2;

@@ -29,7 +29,7 @@ using test::Reference;
 struct Problem {
   Input input;
   Options options{};
-  Job job{{}, {options, input.degree()}};
+  Job job{nullptr, {}, {options, input.degree()}};
   Workspace<0> workspace{};
   State state{job, {}, input, {}, workspace.reserve(pipeline_bytes(input.degree() + 100))};
 

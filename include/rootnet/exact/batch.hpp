@@ -50,3 +50,7 @@ Batch<double> solve_exact_batch(std::span<const std::string_view> rows, std::siz
 }
 
 }  // namespace rootnet
+
+#if !defined(ROOTNET_SEPARATE_COMPILATION)
+#include <rootnet/exact/detail/text_rows.hpp>
+#endif

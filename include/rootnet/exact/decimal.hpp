@@ -74,3 +74,7 @@ class ComplexDecimal {
 };
 
 }  // namespace rootnet
+
+#if !defined(ROOTNET_SEPARATE_COMPILATION)
+#include <rootnet/exact/detail/decimals.hpp>
+#endif

@@ -100,3 +100,7 @@ class ExactNumber {
 ROOTNET_DECL std::complex<double> nearest_double(std::string_view text);
 
 }  // namespace rootnet
+
+#if !defined(ROOTNET_SEPARATE_COMPILATION)
+#include <rootnet/exact/detail/numbers.hpp>
+#endif

@@ -91,3 +91,7 @@ class ExactPolynomial {
 };
 
 }  // namespace rootnet
+
+#if !defined(ROOTNET_SEPARATE_COMPILATION)
+#include <rootnet/exact/detail/polynomials.hpp>
+#endif

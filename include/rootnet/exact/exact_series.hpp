@@ -59,3 +59,7 @@ Roots<double> solve(const ExactSeries& series, const Options& options = {}) {
 }
 
 }  // namespace rootnet
+
+#if !defined(ROOTNET_SEPARATE_COMPILATION)
+#include <rootnet/exact/detail/series.hpp>
+#endif

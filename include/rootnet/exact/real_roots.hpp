@@ -104,3 +104,7 @@ RealSolution<Real> solve_real(Basis basis, std::span<const std::string_view> asc
 }
 
 }  // namespace rootnet
+
+#if !defined(ROOTNET_SEPARATE_COMPILATION)
+#include <rootnet/exact/detail/real_roots.hpp>
+#endif

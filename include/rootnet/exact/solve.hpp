@@ -121,3 +121,7 @@ ROOTNET_DECL std::vector<double> condition_numbers(const ExactPolynomial& p,
                                                    std::span<const ComplexDecimal> roots);
 
 }  // namespace rootnet
+
+#if !defined(ROOTNET_SEPARATE_COMPILATION)
+#include <rootnet/exact/detail/solving.hpp>
+#endif

@@ -10,7 +10,13 @@
 
 #include <rootnet/core/detail/threads.hpp>
 #include <rootnet/exact.hpp>
-#include <rootnet/exact/detail/definitions.hpp>
+#include <rootnet/exact/detail/decimals.hpp>
+#include <rootnet/exact/detail/numbers.hpp>
+#include <rootnet/exact/detail/polynomials.hpp>
+#include <rootnet/exact/detail/real_roots.hpp>
+#include <rootnet/exact/detail/series.hpp>
+#include <rootnet/exact/detail/solving.hpp>
+#include <rootnet/exact/detail/text_rows.hpp>
 #include <rootnet/roots.hpp>
 #include <rootnet/roots/detail/entry.hpp>
 #include <rootnet/roots/detail/exact_fallback_definition.hpp>

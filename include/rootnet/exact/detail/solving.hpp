@@ -88,7 +88,7 @@ ROOTNET_DECL DecimalRoots solve_to_digits(const ExactPolynomial& p, Digits digit
   const Goal goal = exact_goal(p, std::max(bits + guard_bits, double_digits), options);
   Workspace<0> workspace;
   Scratch scratch = workspace.reserve(pipeline_bytes(p.degree()));
-  Job job{p.is_real() ? tiles.real : tiles.complex, {options, p.degree()}};
+  Job job{find_roots, p.is_real() ? tiles.real : tiles.complex, {options, p.degree()}};
   const std::span<Disc> discs = all_discs({p.numerators(), !p.is_real()}, goal, job, nullptr, scratch);
   sort_discs(discs);
 

@@ -56,7 +56,7 @@ ROOTNET_COLD inline void round_centre(Disc& disc, Job& job, int digits) {
 }
 
 inline Solution solution_of(const Input& input, const Goal& goal, const Task& task, Scratch& scratch) {
-  Job job{task.first_stage, {task.options, input.degree()}};
+  Job job{find_roots, task.first_stage, {task.options, input.degree()}};
   const std::span<Disc> discs = all_discs(input, goal, job, task.tried, scratch);
   sort_discs(discs);
   Solution solution{job.report, discs, {}};

@@ -19,7 +19,7 @@ ROOTNET_DECL std::vector<ExactDisc> isolate_roots(std::span<const Dyadic> ascend
   const Input input(ascending, false);
   const Options options;
   const NewtonPolygonSeeds seeds;
-  Job job{first_stage<Aberth, false>(seeds), {options, input.degree()}};
+  Job job{find_roots, first_stage<Aberth, false>(seeds), {options, input.degree()}};
   Workspace<0> workspace;
   Scratch scratch = workspace.reserve(pipeline_bytes(input.degree()));
   // The pipeline's radii at the digits of double are up to 2^-50 |z|.

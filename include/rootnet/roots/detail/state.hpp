@@ -35,8 +35,11 @@ struct Goal {
   bool has_tolerance() const { return relative_tolerance > 0 || !absolute_tolerance.is_zero(); }
 };
 
+struct State;
+
 /// What a polynomial shares with the factors that it is split into.
 struct Job {
+  void (*find_roots)(State&);  ///< The whole pipeline, for a stage that splits the polynomial.
   FirstStage first_stage;
   Team team;
   Report report{};
@@ -165,8 +168,5 @@ struct State {
     discs[nearest].multiplicity = 0;
   }
 };
-
-/// Runs the stages. Those that split a polynomial call it for the pieces.
-inline void find_roots(State& state);
 
 }  // namespace rootnet::detail

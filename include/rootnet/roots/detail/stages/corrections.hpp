@@ -18,7 +18,7 @@
 namespace rootnet::detail {
 
 /// Lengths are in the unit of the node's exponent.
-struct Correction {
+struct BoundedCorrection {
   ComplexDouble value;
   double error;     ///< The exact W is within this distance.
   double bound;     ///< At least |W|.
@@ -88,7 +88,7 @@ class Corrections {
         radii_(scratch.take<double>(state.degree())),
         residuals_(scratch.take<Residual>(state.open)),
         divisors_(scratch.take<Divisor>(state.open)),
-        corrections_(scratch.take<Correction>(state.open), state.open),
+        corrections_(scratch.take<BoundedCorrection>(state.open), state.open),
         selection_(state.open, scratch) {
     for (std::size_t i = 0; i < state.open; ++i) {
       place(i, nodes_[i].mantissa);
@@ -101,8 +101,8 @@ class Corrections {
   }
 
   std::span<const ScaledComplex> nodes() const { return nodes_; }
-  std::span<const Correction> all() const { return corrections_; }
-  const Correction& operator[](std::size_t i) const { return corrections_[i]; }
+  std::span<const BoundedCorrection> all() const { return corrections_; }
+  const BoundedCorrection& operator[](std::size_t i) const { return corrections_[i]; }
   const Residual& residual(std::size_t i) const { return residuals_[i]; }
   WideComplex node(std::size_t i) const { return to_wide(nodes_[i].mantissa, nodes_[i].exponent); }
 
@@ -147,7 +147,7 @@ class Corrections {
   void sharpen() {
     selection_.size = 0;
     for (std::size_t i = 0; i < state_.open; ++i) {
-      const Correction& w = corrections_[i];
+      const BoundedCorrection& w = corrections_[i];
       if (w.crowding < max_crowding && noise(i) > 0x1p-56 + 0x1p-45 * taxicab(w.value).values)
         selection_.add(i);
     }
@@ -182,7 +182,7 @@ class Corrections {
     constexpr double negligible = 0x1p-300;
     const double rounding = (4 * static_cast<double>(nodes_.size()) + 16) * u;
     const double relative = rounding + 2 * divisors_[i].uncertainty;
-    Correction& w = corrections_[i];
+    BoundedCorrection& w = corrections_[i];
     w.value = residuals_[i].value / divisors_[i].product.mantissa * Double(unit_of(i));
     const double size = taxicab(w.value).values;
     w.error = 1.01 * (noise(i) + (size + noise(i)) * relative) + negligible;
@@ -221,7 +221,7 @@ class Corrections {
   double* radii_;
   Residual* residuals_;
   Divisor* divisors_;
-  std::span<Correction> corrections_;
+  std::span<BoundedCorrection> corrections_;
   Selection selection_;
   std::optional<PreciseHorner> precise_;
 };

@@ -73,7 +73,7 @@ ROOTNET_COLD inline void solve_in_powers(State& state, std::size_t k) {
   const Goal goal{.in_machine_arithmetic = state.goal.in_machine_arithmetic, .leave_clusters = true};
   State reduced{state.job, goal, state.input.reduced(0, k), discs, scratch};
   reduced.is_square_free = state.is_square_free;
-  find_roots(reduced);
+  state.job.find_roots(reduced);
 
   state.open = state.degree();
   state.is_seeded = false;

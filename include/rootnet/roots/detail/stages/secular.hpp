@@ -10,6 +10,7 @@
 #include <rootnet/roots/detail/state.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -55,8 +56,8 @@ inline void secular_steps(Block& block, const Corrections& corrections, const Co
 
 /// The disc about b - W, if Rouché's theorem shows that it holds one root, alone and to the last bit. It
 /// needs the coupling at the node itself. These are inequalities (S1) to (S4) of docs/proofs.md.
-inline std::optional<Disc> secular_disc(const ScaledComplex& node, const Correction& w, double coupling,
-                                        bool is_real) {
+inline std::optional<Disc> secular_disc(const ScaledComplex& node, const BoundedCorrection& w,
+                                        double coupling, bool is_real) {
   constexpr double u = std::numeric_limits<double>::epsilon() / 2;
   constexpr double max_coupling = 1.0 / 8;
   constexpr double max_shift = 1.0 / 16;   // of the distance to the other nodes
@@ -72,7 +73,7 @@ inline std::optional<Disc> secular_disc(const ScaledComplex& node, const Correct
     const auto sum = DoubleWord<Double>::sum(b, -correction);
     const bool is_hidden = std::abs(sum.high.values) <= 1.01 * error;
     const double lost = is_hidden ? (is_free ? 0 : 1.02 * error) : sum.low.values;
-    return std::pair(is_hidden ? 0 : sum.high.values, lost);
+    return std::array{is_hidden ? 0 : sum.high.values, lost};
   };
   const auto [re, re_lost] = part(node.mantissa.re, w.value.re, false);
   const auto [im, im_lost] = part(node.mantissa.im, w.value.im, is_real);

@@ -32,7 +32,7 @@ ROOTNET_NOINLINE inline void split(State& state) {
     Scratch scratch = workspace.reserve(pipeline_bytes(input.degree()));
     State piece{state.job, state.goal, input, {scratch.take<Disc>(input.degree()), input.degree()}, scratch};
     piece.is_square_free = true;
-    find_roots(piece);
+    state.job.find_roots(piece);
     for (Disc& disc : piece.discs) {
       disc.multiplicity = factor.multiplicity;
       next = std::fill_n(next, factor.multiplicity, disc);
