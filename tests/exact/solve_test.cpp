@@ -211,10 +211,10 @@ TEST_CASE("a batch of text is proved as typed from any seeds, also where they de
   Random random(3);
   for (const std::size_t degree : {5U, 41U}) {
     const std::size_t count = degree == 5 ? 100 : 2;
-    std::vector<std::string> cells;
-    for (std::size_t k = 0; k < count * (degree + 1); ++k) {
+    std::vector<std::string> cells(count * (degree + 1));
+    for (std::size_t k = 0; k < cells.size(); ++k) {
       // Every other row starts with a negative term.
-      cells.push_back((k % (2 * degree + 2) == 0 ? "-0." : "0.") + std::to_string(1 + random.below(999)));
+      cells[k] = (k % (2 * degree + 2) == 0 ? "-0." : "0.") + std::to_string(1 + random.below(999));
     }
     const std::vector<std::string_view> rows(cells.begin(), cells.end());
     const auto batch = solve_exact_batch<DurandKerner>(rows, degree, PositiveConstantSeeds{});

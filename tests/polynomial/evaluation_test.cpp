@@ -79,6 +79,7 @@ TEST_CASE("the evaluations in two words, in three and in integers keep their err
     CHECK(triple.error(magnitude)[0] < 0x1p-130 * magnitude[0]);
 
     std::vector<detail::ComplexDyadic> exact;
+    exact.reserve(a.size());
     for (const auto& term : a)
       exact.push_back({detail::to_dyadic(term.real()), detail::to_dyadic(term.imag())});
     const int tolerance = std::ilogb(size) + 5 - static_cast<int>(random.below(55));

@@ -77,6 +77,7 @@ TEST_CASE("coefficients that no double holds agree with Sturm's counts") {
     for (int i = 0; i < 500; ++i) {
       const Problem problem = problems.next();
       std::vector<ExactNumber> c;
+      c.reserve(problem.coefficients.size());
       for (const ExactNumber term : problem.coefficients)
         c.push_back(ExactNumber::fraction(
             term.real_numerator() * detail::BigInt("123456789012345678901234567890123456789012345678901"), {},
