@@ -91,6 +91,15 @@ TEST_CASE("seeds saved as version 1 still start next to the roots") {
   }
 }
 
+TEST_CASE("seeds saved as version 2 still stand for the closed formulas") {
+  const auto seeds = load_model<NeuralSeeds>(SAVED_MODELS "/seeds_version_2.json");
+  const std::vector<std::complex<double>> roots{-3, 0.5, {1, 2}, {1, -2}};
+  const auto points = starting_points(Polynomial<double>::from_roots(roots), seeds);
+  for (const auto& root : roots) {
+    CHECK(std::ranges::count_if(points, [&](const auto& z) { return std::abs(z - root) < 1e-3; }) == 1);
+  }
+}
+
 TEST_CASE("a network typed by hand has one row of weights per unit") {
   const auto network = model_from_json<Network>(
       "\xEF\xBB\xBF"
