@@ -13,7 +13,7 @@ using toolkit::join;
 using Kind = toolkit::Seeds::Kind;
 
 constexpr std::size_t highest_closed_form = 4;
-constexpr std::size_t lowest_pretrained = 3, highest_pretrained = 25;
+constexpr std::size_t lowest_pretrained = highest_closed_form + 1, highest_pretrained = 25;
 
 toolkit::Series series_of(const std::string& label, toolkit::Style style, std::span<const Complex> values) {
   toolkit::Series series{label, style};

@@ -59,3 +59,7 @@ class Server(unittest.TestCase):
             form = {**CUBIC, "coefficients": coefficients}
             status, body = request(self.port, "POST", "/roots", json.dumps(form))
             self.assertEqual((status, len(json.loads(body)["rows"])), (200, count))
+
+    def test_closed_formulas_are_not_called_a_refusal_of_the_network(self) -> None:
+        _, body = request(self.port, "POST", "/roots", json.dumps(CUBIC))
+        self.assertIn("The pretrained network covers degrees 5 to 25.", json.loads(body)["notes"])
