@@ -48,10 +48,9 @@ class Polynomial {
   template <class Range = std::initializer_list<std::complex<Real>>>
   static Polynomial from_roots(const Range& roots) {
     std::vector<std::complex<Real>> pending;
-    for (const auto& root : roots) {
-      const auto value = detail::converted<std::complex<Real>>(root, "root", pending.size());
-      pending.push_back(value);
-    }
+    if constexpr (requires { std::size(roots); }) pending.reserve(static_cast<std::size_t>(std::size(roots)));
+    for (const auto& root : roots)
+      pending.push_back(detail::converted<std::complex<Real>>(root, "root", pending.size()));
     if constexpr (!detail::is_complex<T>) drop_conjugates(pending);
     std::vector<detail::WideComplex> points(pending.size());
     std::transform(pending.begin(), pending.end(), points.begin(),

@@ -41,8 +41,8 @@ inline void solve_text_row(std::span<const std::string_view> row, const FirstSta
   ExactPolynomial p;
   try {
     p = ExactPolynomial::from_ascending(row);
-  } catch (const std::invalid_argument&) {
-    p = {};  // the zero polynomial, which gets Status::invalid_input
+  } catch (const std::invalid_argument&) {  // NOLINT(bugprone-empty-catch)
+    // p stays the zero polynomial, which gets Status::invalid_input.
   }
   solve_exactly(p, tiles, options, out);
 }
